@@ -1,0 +1,1 @@
+"""Try-on: an offline virtual mirror for glasses."""

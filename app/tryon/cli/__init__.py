@@ -1,0 +1,1 @@
+"""The `tryon` command: it parses, calls and prints."""

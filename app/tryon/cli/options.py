@@ -1,0 +1,51 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tryon.tracking.options import FIELD_OF_VIEW_RANGE, PD_RANGE_MM, TrackerKind
+
+
+def _a_number(value: float | None) -> float | None:
+    if value != value:  # NaN passes every range check.
+        raise typer.BadParameter("it must be a number")
+    return value
+
+
+GlassesOption = Annotated[
+    str | None,
+    typer.Option("--glasses", metavar="NAME|FILE", help="A name from `tryon glasses list`, or a model file."),
+]
+PdOption = Annotated[
+    float | None,
+    typer.Option(
+        "--pd",
+        metavar="MM",
+        min=PD_RANGE_MM[0],
+        max=PD_RANGE_MM[1],
+        callback=_a_number,
+        help="The distance between the pupils. Without it, it is estimated.",
+    ),
+]
+FieldOfViewOption = Annotated[
+    float | None,
+    typer.Option(
+        "--fov",
+        metavar="DEGREES",
+        min=FIELD_OF_VIEW_RANGE[0],
+        max=FIELD_OF_VIEW_RANGE[1],
+        callback=_a_number,
+        help="The camera's field of view across the longer side. Without it, the photo's own, or 60.",
+    ),
+]
+TrackerOption = Annotated[
+    TrackerKind, typer.Option("--tracker", help="3D landmarks, or the face and eye cascades alone.")
+]
+FaceCascadeOption = Annotated[
+    Path | None, typer.Option("--face-cascade", metavar="XML", help="Replaces the shipped face cascade.")
+]
+EyeCascadeOption = Annotated[
+    Path | None, typer.Option("--eye-cascade", metavar="XML", help="Replaces the shipped eye cascade.")
+]

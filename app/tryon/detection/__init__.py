@@ -1,0 +1,1 @@
+"""Cascades that find a face, then its eyes."""

@@ -1,0 +1,22 @@
+"""What the cascades report about one face."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+Box = tuple[float, float, float, float]
+"""x, y, width and height in pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    box: Box
+    """The face, before it is turned about its centre by `roll_degrees`."""
+    score: float
+    """Higher is surer; comparable only within one cascade."""
+    roll_degrees: float = 0.0
+    """The tilt of the scan that found it, clockwise in the picture."""
+    eye_region: Box | None = None
+    """Where the eye cascade looked, turned about the face's centre like `box`."""
+    eyes: np.ndarray | None = None
+    """(2, 2) pixels, the wearer's right then left, where a pair was found."""

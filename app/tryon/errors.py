@@ -1,0 +1,19 @@
+"""Failures that a user can act on. Each reads as one line."""
+
+from os import PathLike
+
+
+class TryonError(Exception):
+    """Something outside the program is wrong; the message gives the cause and the remedy."""
+
+
+class InputError(TryonError):
+    """A file, folder or name given by the user cannot be used."""
+
+    def __init__(self, source: str | PathLike[str], cause: str, remedy: str) -> None:
+        super().__init__(source, cause, remedy)
+        self.source, self.cause, self.remedy = source, cause, remedy
+
+    def __str__(self) -> str:
+        line = f"{self.source}: {self.cause.strip().rstrip('.')}. {self.remedy}"
+        return " ".join(line.splitlines())

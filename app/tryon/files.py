@@ -1,0 +1,80 @@
+"""Checks on files to be read, and writing that never leaves half a file."""
+
+import itertools
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tryon.errors import InputError
+
+
+def require_file(path: Path, kind: str, max_bytes: int | None = None) -> None:
+    """Refuse `path` unless it is a readable file of a usable size. `kind` reads like "a photo"."""
+    if not path.exists():
+        raise InputError(path, "no such file", f"Check the path to {kind}.")
+    if not path.is_file():
+        raise InputError(path, "this is not a file", f"Give the path to {kind}.")
+    if not os.access(path, os.R_OK):
+        raise InputError(path, "the file may not be read", "Change its permissions.")
+    size = path.stat().st_size
+    if size == 0:
+        raise InputError(path, "the file is empty", f"Give {kind}, or copy this one again.")
+    if max_bytes is not None and size > max_bytes:
+        raise InputError(path, f"the file is over the limit of {max_bytes >> 20} MB", "Use a smaller one.")
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse any output that is one of the inputs, under whatever name."""
+
+    def identity(path: Path) -> tuple[int, int]:
+        status = path.stat()
+        return status.st_dev, status.st_ino
+
+    taken = {identity(path) for path in inputs if path.exists()}
+    for output in outputs:
+        if output.exists() and identity(output) in taken:
+            raise InputError(output, "this would overwrite an input", "Choose another output name.")
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` only once it is whole."""
+    with _draft_beside(path) as draft:
+        yield draft
+        _flush(draft)
+        draft.replace(path)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with atomic_path(path) as draft:
+        draft.write_bytes(content)
+
+
+def unused_path(path: Path) -> Path:
+    """Return `path`, or the first of "name-2", "name-3"... that names nothing yet."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(name for name in itertools.chain([path], numbered) if not os.path.lexists(name))
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    # The suffix stays, because writers choose their format by it.
+    draft = path.with_name(f".draft-{secrets.token_hex(6)}{path.suffix}")
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(path, "this is not an ordinary file", "Give a file name to write to.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+    except OSError as error:
+        cause = f"cannot be written ({error.strerror or error})"
+        raise InputError(path, cause, "Choose a folder that is writable and has room.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

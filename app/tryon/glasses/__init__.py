@@ -1,0 +1,1 @@
+"""Glasses as data: loading, alignment, building, the catalogue and seating."""

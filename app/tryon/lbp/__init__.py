@@ -1,0 +1,1 @@
+"""Local binary pattern operators, histograms and distances."""

@@ -1,0 +1,1 @@
+"""Draws glasses onto frames with OpenGL."""

@@ -1,0 +1,1 @@
+"""From a frame to head poses at true size."""

@@ -1,0 +1,1 @@
+"""Recognition of wearers who asked to be remembered, and their store."""

@@ -1,0 +1,1 @@
+"""Trains and evaluates the cascades and networks that Try-on runs."""

@@ -1,0 +1,1 @@
+"""Gentle AdaBoost cascades with hard-negative mining."""

@@ -1,0 +1,1 @@
+"""The `tryon-train` command: it parses, calls and prints."""

@@ -1,0 +1,1 @@
+"""Labelled photos, backgrounds and their augmentation."""

@@ -1,0 +1,1 @@
+"""Detection and recognition measures, as tables and plots."""

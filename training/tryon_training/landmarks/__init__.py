@@ -1,0 +1,1 @@
+"""Teacher labels, the landmark networks and their export."""
