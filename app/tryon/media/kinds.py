@@ -1,0 +1,12 @@
+"""Tells photos from videos by name, without loading a decoder."""
+
+from pathlib import Path
+
+WRITABLE_PHOTO_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
+PHOTO_SUFFIXES = (*WRITABLE_PHOTO_SUFFIXES, ".jfif", ".heic", ".heif", ".avif", ".gif", ".pgm", ".ppm")
+WRITABLE_VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv")
+VIDEO_SUFFIXES = (*WRITABLE_VIDEO_SUFFIXES, ".avi", ".webm", ".mpg", ".mpeg", ".mts", ".3gp", ".wmv", ".ogv")
+
+
+def is_video(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES

@@ -1,0 +1,104 @@
+"""Reads photos as people bring them, and writes pictures that carry nothing but pixels."""
+
+import io
+import math
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from tryon.errors import InputError
+from tryon.files import require_file, write_atomically
+from tryon.media.frame import Frame
+from tryon.media.kinds import WRITABLE_PHOTO_SUFFIXES
+
+MAX_PIXELS = 128_000_000
+MAX_BYTES = 1 << 30
+JPEG_QUALITY = 95
+
+# Pillow can open more, some of it by running other programs.
+_FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "WEBP", "TIFF", "AVIF", "HEIF")
+_FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
+_PLAUSIBLE_FOCAL_MM = (10, 1200)
+
+
+def read_photo(path: Path) -> Frame:
+    """The photo upright, in 8-bit sRGB, with anything see-through laid on white."""
+    require_file(path, "a photo", MAX_BYTES)
+    too_large = InputError(path, f"it is over {MAX_PIXELS // 10**6} megapixels", "Scale it down.")
+    try:
+        with warnings.catch_warnings(action="ignore"), _open(path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            image.load()
+            focal_px = _focal_px(image)
+            ImageOps.exif_transpose(image, in_place=True)
+            return Frame(_bgr(image), focal_px=focal_px, still=True)
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except UnidentifiedImageError as error:
+        raise InputError(path, "this is not a photo", "Give a JPEG, PNG, WebP, HEIC or TIFF file.") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise InputError(path, "the photo is damaged or cut off", "Copy or export it again.") from error
+
+
+def encode_photo(pixels: np.ndarray, suffix: str) -> bytes:
+    quality = {
+        ".jpg": [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY],
+        ".jpeg": [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY],
+        ".webp": [cv2.IMWRITE_WEBP_QUALITY, JPEG_QUALITY],
+    }
+    written, encoded = cv2.imencode(suffix.lower(), pixels, quality.get(suffix.lower(), []))
+    if not written:
+        raise InputError(suffix, "this format cannot hold a picture of this size", "Use .png.")
+    return encoded.tobytes()
+
+
+def write_photo(path: Path, pixels: np.ndarray) -> None:
+    if path.suffix.lower() not in WRITABLE_PHOTO_SUFFIXES:
+        raise InputError(path, "a photo cannot be saved in this format", "End the name in .png or .jpg.")
+    write_atomically(path, encode_photo(pixels, path.suffix))
+
+
+def _open(path: Path) -> Image.Image:
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    return Image.open(path, formats=_FORMATS)
+
+
+def _focal_px(image: Image.Image) -> float | None:
+    focal_mm = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+    if not isinstance(focal_mm, int) or not _PLAUSIBLE_FOCAL_MM[0] <= focal_mm <= _PLAUSIBLE_FOCAL_MM[1]:
+        return None
+    return focal_mm * math.hypot(*image.size) / _FULL_FRAME_DIAGONAL_MM
+
+
+def _bgr(image: Image.Image) -> np.ndarray:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it.
+        image = Image.fromarray(cv2.convertScaleAbs(np.asarray(image, np.uint16), alpha=1 / 257))
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
+    if profile and image.mode in ("RGB", "CMYK"):
+        image = _in_srgb(image, profile)
+    if image.mode == "L":
+        return cv2.cvtColor(np.asarray(image), cv2.COLOR_GRAY2BGR)
+    return cv2.cvtColor(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), cv2.COLOR_RGB2BGR)
+
+
+def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
+    """Phones save Display P3, which looks dull once its profile is left behind."""
+    try:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        if "sRGB" in ImageCms.getProfileDescription(source):
+            return image
+        return (
+            ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB")
+            or image
+        )
+    except (OSError, ImageCms.PyCMSError):  # Viewers, too, show a photo whose profile is broken.
+        return image
