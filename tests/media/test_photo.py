@@ -109,3 +109,12 @@ def test_a_mutated_file_is_a_photo_or_a_clear_error(tmp_path_factory, suffix, se
         assert read_photo(path).pixels.shape[2] == 3
     except InputError as error:
         assert str(error).startswith(str(path))
+
+
+def test_a_photo_read_small_keeps_its_field_of_view(tmp_path):
+    exif = Image.Exif()
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm] = 36
+    portrait().save(tmp_path / "a.jpg", exif=exif, quality=95)
+    frame = read_photo(tmp_path / "a.jpg", max_side=90)
+    assert frame.focal_px == pytest.approx(90)
+    assert difference(frame.pixels, cv2.resize(CLEAN, (90, 60), interpolation=cv2.INTER_AREA)) < 4

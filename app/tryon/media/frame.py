@@ -16,3 +16,9 @@ class Frame:
     """The focal length, where the file states it."""
     still: bool = False
     """True for a photo: it stands alone, and gets the most careful search."""
+
+
+def fitted_size(size: tuple[int, int], max_side: int) -> tuple[int, int]:
+    """`size`, scaled down where its longer side is over `max_side`."""
+    scale = min(1.0, max_side / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))

@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from tryon.errors import InputError
 from tryon.files import require_file, write_atomically
-from tryon.media.frame import Frame
+from tryon.media.frame import Frame, fitted_size
 from tryon.media.kinds import WRITABLE_PHOTO_SUFFIXES
 
 MAX_PIXELS = 128_000_000
@@ -24,24 +24,34 @@ _FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 _PLAUSIBLE_FOCAL_MM = (10, 1200)
 
 
-def read_photo(path: Path) -> Frame:
-    """The photo upright, in 8-bit sRGB, with anything see-through laid on white."""
+def read_photo(path: Path, max_side: int | None = None) -> Frame:
+    """The photo upright, in 8-bit sRGB, with anything see-through laid on white.
+
+    With `max_side`, a larger photo is scaled down to it.
+    """
     require_file(path, "a photo", MAX_BYTES)
     too_large = InputError(path, f"it is over {MAX_PIXELS // 10**6} megapixels", "Scale it down.")
     try:
         with warnings.catch_warnings(action="ignore"), _open(path) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
+            if max_side and max(image.size) > max_side:
+                # A JPEG can be decoded small, in a fraction of the time and memory.
+                image.draft(None, fitted_size(image.size, max_side))
             image.load()
             focal_px = _focal_px(image)
             ImageOps.exif_transpose(image, in_place=True)
-            return Frame(_bgr(image), focal_px=focal_px, still=True)
+            pixels = _bgr(image)
     except Image.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
         raise InputError(path, "this is not a photo", "Give a JPEG, PNG, WebP, HEIC or TIFF file.") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(path, "the photo is damaged or cut off", "Copy or export it again.") from error
+    height, width = pixels.shape[:2]
+    if max_side and max(width, height) > max_side:
+        pixels = cv2.resize(pixels, fitted_size((width, height), max_side), interpolation=cv2.INTER_AREA)
+    return Frame(pixels, focal_px=focal_px and focal_px * pixels.shape[1] / width, still=True)
 
 
 def encode_photo(pixels: np.ndarray, suffix: str) -> bytes:

@@ -13,7 +13,7 @@ from av.video.reformatter import VideoReformatter
 
 from tryon.errors import InputError
 from tryon.files import require_file
-from tryon.media.frame import Frame
+from tryon.media.frame import Frame, fitted_size
 
 MAX_SIDE = 8192
 
@@ -38,10 +38,11 @@ def open_container(path: Path) -> av.container.InputContainer:
 
 
 class VideoReader:
-    """Iterates once over the frames of a video file."""
+    """Iterates once over the frames of a video file, scaled down to `max_side` where they are larger."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, max_side: int | None = None) -> None:
         self.path = path
+        self._max_side = max_side or MAX_SIDE
         self._container = open_container(path)
         try:
             self.stream = self._checked_stream()
@@ -104,9 +105,8 @@ class VideoReader:
 
     def _upright(self, picture: av.VideoFrame) -> np.ndarray:
         width = round(picture.width * (self.stream.sample_aspect_ratio or 1))
-        pixels = self._converter.reformat(
-            picture, min(width, MAX_SIDE), format="bgr24", threads=1
-        ).to_ndarray()
+        size = fitted_size((width, picture.height), self._max_side)
+        pixels = self._converter.reformat(picture, *size, format="bgr24", threads=1).to_ndarray()
         turn = _TURNS.get(round(picture.rotation) % 360)
         return np.ascontiguousarray(pixels) if turn is None else cv2.rotate(pixels, turn)
 
