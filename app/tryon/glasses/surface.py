@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 Color = tuple[float, float, float]
 """Red, green and blue in linear light, 0 to 1."""
@@ -44,3 +45,14 @@ class Scene:
 
     surfaces: tuple[Surface, ...]
     warnings: tuple[str, ...] = ()
+
+
+def linear_from_srgb(values: ArrayLike) -> np.ndarray:
+    """Undo the sRGB curve on values from 0 to 1."""
+    encoded = np.clip(values, 0.0, 1.0)
+    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+
+
+def linear_color(srgb: ArrayLike) -> Color:
+    red, green, blue = linear_from_srgb(srgb).tolist()
+    return red, green, blue

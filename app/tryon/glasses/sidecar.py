@@ -1,0 +1,105 @@
+"""The optional YAML file beside a mesh, which labels it and overrides any guess."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import yaml
+
+from tryon.glasses.finishes import FINISHES, LENS_STYLES
+from tryon.glasses.model import MarkedSize
+from tryon.glasses.surface import Material, linear_color
+from tryon.yaml_files import read_yaml
+
+VERSION = 1
+
+Axis = Literal["+x", "-x", "+y", "-y", "+z", "-z", "x", "y", "z"]
+Millimetres = Annotated[float, msgspec.Meta(ge=-100, le=100)]
+
+_NUMBER = r"(\d{1,3}(?:[.,]\d+)?)"
+_MARKED_SIZE = re.compile(rf"{_NUMBER}\s*[-–□☐◻▢/x× ]\s*{_NUMBER}\s*[-–/x× ]\s*{_NUMBER}")
+_HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}")
+
+
+class Sidecar(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
+    version: int | None = None
+    name: str | None = None
+    size: str | None = None
+    shape: str | None = None
+    product_code: str | None = None
+    price: str | None = None
+    units: Literal["mm", "cm", "m", "in"] | None = None
+    width_mm: Annotated[float, msgspec.Meta(ge=60, le=300)] | None = None
+    """The true width of the front, for a file in arbitrary units."""
+    up: Axis | None = None
+    front: Axis | None = None
+    offset_mm: tuple[Millimetres, Millimetres, Millimetres] | None = None
+    """Moves the pair on the face: to the wearer's left, up and forwards."""
+    lenses: tuple[str, ...] | str | None = None
+    """Names of materials or parts. An empty list says that there are no lenses."""
+    ignore: tuple[str, ...] | str | None = None
+    """Names of materials or parts to leave out, in place of the search for scenery."""
+    lens_style: str | None = None
+    colourways: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
+    sizes: dict[str, str] = msgspec.field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for size in filter(None, [self.size, *self.sizes]):
+            parse_marked_size(size)
+        if self.up and self.front and self.up[-1] == self.front[-1]:
+            raise ValueError("up and front must be different axes")
+        if self.units and self.width_mm:
+            raise ValueError("give units or width_mm, not both")
+        if self.lens_style and self.lens_style.lower() not in LENS_STYLES:
+            raise ValueError(f"unknown lens_style `{self.lens_style}` (try {', '.join(LENS_STYLES)})")
+        for colourway in self.colourways.values():
+            for finish in colourway.values():
+                if finish.lower() not in FINISHES and not _HEX_COLOR.fullmatch(finish):
+                    raise ValueError(f'unknown finish `{finish}` (try "#rrggbb", {", ".join(FINISHES)})')
+
+    @property
+    def marked(self) -> MarkedSize | None:
+        return parse_marked_size(self.size) if self.size else None
+
+
+def parse_marked_size(text: str) -> MarkedSize:
+    """Read 52□18-140, or the same numbers between dashes or spaces. Raises ValueError."""
+    match = _MARKED_SIZE.fullmatch(text.strip())
+    numbers = [float(number.replace(",", ".")) for number in match.groups()] if match else [0.0]
+    if not all(numbers):
+        raise ValueError(f"the size `{text[:40]}` should read like 52-18-140")
+    return MarkedSize(*numbers)
+
+
+def sidecar_paths(mesh: Path) -> list[Path]:
+    """Where the sidecar of `mesh` may be, the usual place first."""
+    return [mesh.with_suffix(suffix) for suffix in (".yaml", ".yml", ".YAML", ".YML")]
+
+
+def read_sidecar(mesh: Path) -> Sidecar:
+    """The sidecar of `mesh`; an empty one if it has none."""
+    for path in sidecar_paths(mesh):
+        if path.is_file() and path.stat().st_size:
+            return read_yaml(path, Sidecar, "a model's YAML file", VERSION)
+    return Sidecar()
+
+
+def encode_sidecar(sidecar: Sidecar) -> bytes:
+    values = msgspec.to_builtins(msgspec.structs.replace(sidecar, version=VERSION))
+    return yaml.safe_dump(values, allow_unicode=True, sort_keys=False, encoding="utf-8")
+
+
+def colourway_materials(finishes: Mapping[str, str], own: Mapping[str, Material]) -> dict[str, Material]:
+    """One colourway's replacements for the mesh's `own` materials. A bare colour keeps their gloss."""
+    materials = {}
+    for name, material in own.items():
+        finish = next((finishes[key] for key in finishes if key.casefold() == name.casefold()), None)
+        if finish and finish.startswith("#"):
+            color = linear_color([channel / 255 for channel in bytes.fromhex(finish[1:])])
+            materials[name] = replace(material, color=color, texture=None, mottle=None)
+        elif finish:
+            materials[name] = FINISHES[finish.lower()]
+    return materials
