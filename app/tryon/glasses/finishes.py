@@ -47,5 +47,6 @@ FINISHES = {
         Material("gunmetal", (0.18, 0.19, 0.21), metallic=1.0, roughness=0.32),
         Material("bronze", (0.36, 0.20, 0.10), metallic=1.0, roughness=0.32),
         Material("silicone", (0.85, 0.85, 0.83), opacity=0.25, roughness=0.35),
+        Material("ground glass", (0.80, 0.82, 0.82), opacity=0.4, roughness=0.3),
     )
 }

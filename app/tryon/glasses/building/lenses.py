@@ -1,0 +1,49 @@
+"""Lenses: curved plates whose edge is the outline."""
+
+import numpy as np
+
+from tryon.glasses.building.curves import at_depth, outward_normals
+from tryon.glasses.building.layout import LENS_THICKNESS_MM, Layout, Piece
+from tryon.glasses.building.solids import Solid, fill, joined, skin
+
+_POLISH_MM = 0.45
+
+
+def lens_pieces(layout: Layout) -> list[Piece]:
+    pieces = [("lens", _plate(layout.outline))]
+    if layout.design.rim.style in ("half", "rimless"):
+        pieces.append(("edge", _bare_edge(layout.outline)))
+    return [(material, solid.warped(layout.bend)) for material, solid in pieces]
+
+
+def _plate(outline: np.ndarray) -> Solid:
+    front = _face(outline)
+    back = Solid(front.vertices - (0, 0, LENS_THICKNESS_MM), -front.normals, front.triangles[:, ::-1])
+    rings = np.array([at_depth(outline, 0), at_depth(outline, -LENS_THICKNESS_MM)])
+    return joined([front, back, skin(rings, np.array([at_depth(outward_normals(outline), 0)] * 2))])
+
+
+def _face(outline: np.ndarray) -> Solid:
+    """Rings of ever fewer points, since the surface between them curves only gently."""
+    middle = outline.mean(axis=0)
+    inner = [middle + (outline[::step] - middle) * scale for step, scale in ((4, 0.68), (8, 0.33))]
+    loops = [outline, *inner]
+    starts = np.cumsum([0, *map(len, loops)])
+    triangles = [fill(loops[number : number + 2]) + starts[number] for number in range(len(loops))]
+    points = np.vstack(loops)
+    return Solid(at_depth(points, 0), np.tile((0.0, 0.0, 1.0), (len(points), 1)), np.vstack(triangles))
+
+
+def _bare_edge(outline: np.ndarray) -> Solid:
+    """The ground edge, which catches the light and is all that shows of a lens with no rim."""
+    outward = outward_normals(outline)
+    # Inset, z, and the normal's outward and forward parts, all round the lens's own edge.
+    profile = [
+        (_POLISH_MM, 0.04, -0.3, 1),
+        (-0.04, 0.04, 1, 0.6),
+        (-0.04, -LENS_THICKNESS_MM - 0.04, 1, -0.6),
+    ]
+    rings = np.array([at_depth(outline - outward * inset, z) for inset, z, _, _ in profile])
+    return skin(
+        rings, np.array([at_depth(outward * out, forward) for *_, out, forward in profile]), closed=True
+    )

@@ -1,0 +1,82 @@
+"""From a design file to the files of a model: a mesh for each size, and their sidecar."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import structs
+
+from tryon.errors import InputError
+from tryon.files import atomic_path, refuse_overwriting
+from tryon.glasses.building.assembly import assemble
+from tryon.glasses.building.plan import Plan, read_plan
+from tryon.glasses.building.writers import MESH_FORMATS, Files
+from tryon.glasses.model import MarkedSize
+from tryon.glasses.sidecar import encode_sidecar, sidecar_paths
+
+_MARK = b"# Written by `tryon glasses make`, which replaces it. Edit the design instead."
+
+
+def make_model(design: Path, output: Path) -> list[Path]:
+    """Build `design` as `output`, with the rest of its files beside it. Returns all that were written."""
+    if output.suffix.lower() not in MESH_FORMATS:
+        raise InputError(output, "this names no format that can be written", "End it in .obj, .wrl or .glb.")
+    plan = read_plan(design)
+    _refuse_foreign_sidecar(output)
+    files = model_files(plan, output)
+    refuse_overwriting(files, plan.sources)
+    # Nothing is replaced until every draft is whole.
+    with ExitStack() as drafts:
+        for path, content in files.items():
+            drafts.enter_context(atomic_path(path)).write_bytes(content)
+    return list(files)
+
+
+def model_files(plan: Plan, output: Path) -> Files:
+    mesh_format = MESH_FORMATS[output.suffix.lower()]
+    paths = _mesh_paths(plan.sizes, output)
+    files: Files = {}
+    for size, path in paths.items():
+        surfaces = assemble(plan, size)
+        files |= mesh_format.encode(surfaces, path)
+    used = {surface.material.name for surface in surfaces}
+    sidecar = structs.replace(
+        plan.labels,
+        units=mesh_format.units,
+        sizes={str(size): path.name for size, path in paths.items() if path != output},
+        colourways={
+            name: {part: finish for part, finish in finishes.items() if part in used}
+            for name, finishes in plan.labels.colourways.items()
+        },
+    )
+    return files | {sidecar_paths(output)[0]: _MARK + b"\n" + encode_sidecar(sidecar)}
+
+
+def _mesh_paths(sizes: Sequence[MarkedSize], output: Path) -> dict[MarkedSize, Path]:
+    """Further sizes are named by their lens width, or in full where that is not enough."""
+    own, *others = sizes
+    widths = Counter(size.lens_width_mm for size in others)
+    labels = {
+        size: f"{size.lens_width_mm:g}" if widths[size.lens_width_mm] == 1 else str(size).replace("□", "-")
+        for size in others
+    }
+    return {own: output} | {
+        size: output.with_stem(f"{output.stem}-{label}") for size, label in labels.items()
+    }
+
+
+def _refuse_foreign_sidecar(output: Path) -> None:
+    """The design itself, or any YAML file that someone wrote, may have the name that the sidecar needs."""
+    for path in filter(Path.is_file, sidecar_paths(output)):
+        try:
+            with path.open("rb") as file:
+                ours = _MARK in file.read(2 * len(_MARK))
+        except OSError:
+            ours = False
+        if not ours:
+            raise InputError(
+                path,
+                f"this would be overwritten by, or taken for, the labels of {output.name}",
+                "Give the output another name or folder.",
+            )
