@@ -1,6 +1,5 @@
 import cv2
 import numpy as np
-import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +7,7 @@ from PIL import ExifTags, Image
 
 from tryon.errors import InputError
 from tryon.locations import DEMO_PORTRAIT
-from tryon.media.photo import read_photo, write_photo
+from tryon.media.photo import read_grey, read_photo, write_photo
 
 CLEAN = cv2.imread(str(DEMO_PORTRAIT))[:200, 100:400]
 GREY = cv2.cvtColor(CLEAN, cv2.COLOR_BGR2GRAY)
@@ -36,7 +35,6 @@ def difference(a, b):
     ],
 )
 def test_each_kind_of_file_gives_the_clean_pixels(tmp_path, name, mode, tolerance):
-    pillow_heif.register_heif_opener()
     quality = {} if name.endswith("tif") else {"quality": 95}
     portrait().convert(mode).save(tmp_path / name, **quality)
     assert difference(read_photo(tmp_path / name).pixels, CLEAN) <= tolerance
@@ -118,3 +116,9 @@ def test_a_photo_read_small_keeps_its_field_of_view(tmp_path):
     frame = read_photo(tmp_path / "a.jpg", max_side=90)
     assert frame.focal_px == pytest.approx(90)
     assert difference(frame.pixels, cv2.resize(CLEAN, (90, 60), interpolation=cv2.INTER_AREA)) < 4
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+def test_reading_grey_agrees_with_opencv(tmp_path, name):
+    portrait().save(tmp_path / name)
+    assert difference(read_grey(tmp_path / name), cv2.imread(str(tmp_path / name), cv2.IMREAD_GRAYSCALE)) < 0.6

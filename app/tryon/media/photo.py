@@ -3,10 +3,13 @@
 import io
 import math
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from tryon.errors import InputError
@@ -23,35 +26,35 @@ _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "WEBP", "TIFF", "AVIF", "HEIF")
 _FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 _PLAUSIBLE_FOCAL_MM = (10, 1200)
 
+pillow_heif.register_heif_opener()
+# Pillow warns of odd EXIF, which does no harm, and of sizes within our own limit.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
 
 def read_photo(path: Path, max_side: int | None = None) -> Frame:
     """The photo upright, in 8-bit sRGB, with anything see-through laid on white.
 
     With `max_side`, a larger photo is scaled down to it.
     """
-    require_file(path, "a photo", MAX_BYTES)
-    too_large = InputError(path, f"it is over {MAX_PIXELS // 10**6} megapixels", "Scale it down.")
-    try:
-        with warnings.catch_warnings(action="ignore"), _open(path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_large
-            if max_side and max(image.size) > max_side:
-                # A JPEG can be decoded small, in a fraction of the time and memory.
-                image.draft(None, fitted_size(image.size, max_side))
-            image.load()
-            focal_px = _focal_px(image)
-            ImageOps.exif_transpose(image, in_place=True)
-            pixels = _bgr(image)
-    except Image.DecompressionBombError as error:
-        raise too_large from error
-    except UnidentifiedImageError as error:
-        raise InputError(path, "this is not a photo", "Give a JPEG, PNG, WebP, HEIC or TIFF file.") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise InputError(path, "the photo is damaged or cut off", "Copy or export it again.") from error
+    with _opened(path) as image:
+        if max_side and max(image.size) > max_side:
+            # A JPEG can be decoded small, in a fraction of the time and memory.
+            image.draft(None, fitted_size(image.size, max_side))
+        focal_px = _focal_px(image)
+        pixels = _upright_pixels(image)
+    pixels = cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR if pixels.ndim == 2 else cv2.COLOR_RGB2BGR)
     height, width = pixels.shape[:2]
     if max_side and max(width, height) > max_side:
         pixels = cv2.resize(pixels, fitted_size((width, height), max_side), interpolation=cv2.INTER_AREA)
     return Frame(pixels, focal_px=focal_px and focal_px * pixels.shape[1] / width, still=True)
+
+
+def read_grey(path: Path) -> np.ndarray:
+    """The photo's brightness alone, which a JPEG gives up much sooner than its colours."""
+    with _opened(path) as image:
+        image.draft("L", None)
+        pixels = _upright_pixels(image)
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
 def encode_photo(pixels: np.ndarray, suffix: str) -> bytes:
@@ -72,11 +75,21 @@ def write_photo(path: Path, pixels: np.ndarray) -> None:
     write_atomically(path, encode_photo(pixels, path.suffix))
 
 
-def _open(path: Path) -> Image.Image:
-    import pillow_heif
-
-    pillow_heif.register_heif_opener()
-    return Image.open(path, formats=_FORMATS)
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    require_file(path, "a photo", MAX_BYTES)
+    too_large = InputError(path, f"it is over {MAX_PIXELS // 10**6} megapixels", "Scale it down.")
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise too_large
+            yield image
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except UnidentifiedImageError as error:
+        raise InputError(path, "this is not a photo", "Give a JPEG, PNG, WebP, HEIC or TIFF file.") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise InputError(path, "the photo is damaged or cut off", "Copy or export it again.") from error
 
 
 def _focal_px(image: Image.Image) -> float | None:
@@ -86,7 +99,9 @@ def _focal_px(image: Image.Image) -> float | None:
     return focal_mm * math.hypot(*image.size) / _FULL_FRAME_DIAGONAL_MM
 
 
-def _bgr(image: Image.Image) -> np.ndarray:
+def _upright_pixels(image: Image.Image) -> np.ndarray:
+    """Grey or RGB."""
+    ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it.
         image = Image.fromarray(cv2.convertScaleAbs(np.asarray(image, np.uint16), alpha=1 / 257))
@@ -95,9 +110,7 @@ def _bgr(image: Image.Image) -> np.ndarray:
         image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
     if profile and image.mode in ("RGB", "CMYK"):
         image = _in_srgb(image, profile)
-    if image.mode == "L":
-        return cv2.cvtColor(np.asarray(image), cv2.COLOR_GRAY2BGR)
-    return cv2.cvtColor(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return np.array(image if image.mode in ("L", "RGB") else image.convert("RGB"))
 
 
 def _in_srgb(image: Image.Image, profile: bytes) -> Image.Image:
