@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tryon.tracking.options import FIELD_OF_VIEW_RANGE, PD_RANGE_MM, TrackerKind
+from tryon.tracking.options import FIELD_OF_VIEW_RANGE, PD_RANGE_MM, KnownPd, TrackerKind, TrackingOptions
 
 
 def _a_number(value: float | None) -> float | None:
@@ -49,3 +49,13 @@ FaceCascadeOption = Annotated[
 EyeCascadeOption = Annotated[
     Path | None, typer.Option("--eye-cascade", metavar="XML", help="Replaces the shipped eye cascade.")
 ]
+
+
+def tracking_options(
+    kind: TrackerKind,
+    pd: float | None,
+    fov: float | None,
+    face_cascade: Path | None,
+    eye_cascade: Path | None,
+) -> TrackingOptions:
+    return TrackingOptions(kind, None if pd is None else KnownPd(pd), fov, face_cascade, eye_cascade)

@@ -1,15 +1,23 @@
 """Runs a command line so that failures come out as one line and the agreed exit status."""
 
+import io
 import logging
 import os
 import signal
 import sys
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import typer
 
-from tryon.errors import TryonError
+from tryon.errors import InputError, TryonError
 
 log = logging.getLogger("tryon")
+
+Item = TypeVar("Item")
+
+_INTERRUPTED = 130
+_LIBRARIES = "libgl1 libegl1 libgl1-mesa-dri libglib2.0-0"
 
 
 def new_app(summary: str, no_args_is_help: bool = True) -> typer.Typer:
@@ -23,6 +31,19 @@ def new_app(summary: str, no_args_is_help: bool = True) -> typer.Typer:
     )
 
 
+def for_each(inputs: Iterable[Item], work: Callable[[Item], None]) -> None:
+    """One bad input is reported and doesn't stop the rest; the exit status is then 1."""
+    failed = False
+    for item in inputs:
+        try:
+            work(item)
+        except InputError as error:
+            log.error("%s", error)
+            failed = True
+    if failed:
+        raise typer.Exit(1)
+
+
 def run(app: typer.Typer) -> None:
     handler = logging.StreamHandler()
     for package in ("tryon", "tryon_training"):
@@ -31,8 +52,31 @@ def run(app: typer.Typer) -> None:
     # A polite kill then unwinds like Ctrl-C, which removes unfinished files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    # A name that the terminal cannot spell must not end the run.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
-    except TryonError as error:
-        log.error("%s", error)
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            log.error("Stopped. No file was left half-written.")
+        raise
+    except (TryonError, ImportError, MemoryError, OSError) as error:
+        log.error("%s", _explained(error))
         sys.exit(1)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or use a smaller file."
+    if isinstance(error, OSError):
+        where = error.filename or "Input or output"
+        return f"{where}: {error.strerror or error}. Check the permissions and the free disk space."
+    if isinstance(error, ImportError):
+        cause = str(error).strip().splitlines()[0]
+        if "cannot open shared object" in cause:
+            return (
+                f"A system library is missing ({cause}). On Debian or Ubuntu: sudo apt install {_LIBRARIES}"
+            )
+        return f"The installation is incomplete ({cause}). Run `tryon doctor`."
+    return str(error)
