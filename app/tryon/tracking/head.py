@@ -1,13 +1,18 @@
 """The surface of a face in head space, which hides glasses and gives them somewhere to sit."""
 
+import io
+import zlib
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
+from tryon.errors import InputError
+from tryon.files import require_file
 from tryon.locations import ASSETS
-
-HEAD_FILE = ASSETS / "head.npz"
+from tryon.tracking.landmarks import HEAD_MODEL, NETWORKS_VERSION
 
 # Vertices are numbered as in MediaPipe's face mesh. Pairs are (right, left).
 BRIDGE = 168
@@ -46,7 +51,56 @@ class HeadShape:
         return HeadShape(self.vertices * scale, self.triangles, self.pupils_mm * scale)
 
 
+@dataclass(frozen=True, eq=False)
+class HeadModel:
+    """The average head, and how a wearer's surface follows from their landmarks."""
+
+    average: HeadShape
+    landmarks: np.ndarray
+    """(n, 3): the networks' landmarks on the average head."""
+    weights: np.ndarray
+    """(3n, k): from the landmarks' offsets to the amount of each component."""
+    components: np.ndarray
+    """(k, 3 × 468)."""
+    mirror: np.ndarray
+    """For each of the teacher's points, its twin on the other side."""
+
+    def vertices_for(self, landmarks: np.ndarray) -> np.ndarray:
+        amounts = (landmarks - self.landmarks).ravel() @ self.weights
+        return self.average.vertices + (amounts @ self.components).reshape(-1, 3)
+
+    def to_bytes(self) -> bytes:
+        stored = io.BytesIO()
+        np.savez_compressed(
+            stored,
+            version=NETWORKS_VERSION,
+            vertices=self.average.vertices,
+            triangles=self.average.triangles,
+            pupils=self.average.pupils_mm,
+            landmarks=self.landmarks,
+            weights=self.weights.astype(np.float32),
+            components=self.components.astype(np.float32),
+            mirror=self.mirror,
+        )
+        return stored.getvalue()
+
+
 @cache
+def head_model(folder: Path = ASSETS) -> HeadModel:
+    path = folder / HEAD_MODEL
+    require_file(path, "a head model from `tryon-train landmarks`")
+    try:
+        with np.load(path) as stored:
+            if stored["version"] != NETWORKS_VERSION:
+                raise InputError(path, "it comes from a newer Try-on", "Upgrade Try-on.")
+            average = HeadShape(stored["vertices"], stored["triangles"], stored["pupils"])
+            weights, components = stored["weights"].astype(float), stored["components"].astype(float)
+            return HeadModel(average, stored["landmarks"], weights, components, stored["mirror"])
+    except (ValueError, KeyError, EOFError, BadZipFile, zlib.error) as error:
+        raise InputError(
+            path, "this is not a head model, or is damaged", "Train or copy it again."
+        ) from error
+
+
 def average_head() -> HeadShape:
-    with np.load(HEAD_FILE) as stored:
-        return HeadShape(stored["vertices"], stored["triangles"], stored["pupils"])
+    return head_model().average
