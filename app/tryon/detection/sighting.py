@@ -20,3 +20,10 @@ class Sighting:
     """Where the eye cascade looked, turned about the face's centre like `box`."""
     eyes: np.ndarray | None = None
     """(2, 2) pixels, the wearer's right then left, where a pair was found."""
+
+
+def overlap(first: Box, second: Box) -> float:
+    """The share of the smaller box that the other covers."""
+    width = min(first[0] + first[2], second[0] + second[2]) - max(first[0], second[0])
+    height = min(first[1] + first[3], second[1] + second[3]) - max(first[1], second[1])
+    return max(width, 0) * max(height, 0) / min(first[2] * first[3], second[2] * second[3])

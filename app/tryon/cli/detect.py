@@ -1,0 +1,58 @@
+"""`tryon detect`: one cascade's boxes, a JSON line for each image."""
+
+import json
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tryon.cli.running import for_each
+from tryon.detection.search import Search
+
+SCALE_FACTOR_RANGE = (1.01, 10.0)
+
+
+def _in_range(factor: float) -> float:
+    if not SCALE_FACTOR_RANGE[0] <= factor <= SCALE_FACTOR_RANGE[1]:
+        raise typer.BadParameter("it must be from {:g} to {:g}".format(*SCALE_FACTOR_RANGE))
+    return factor
+
+
+ScaleFactorOption = Annotated[
+    float, typer.Option(metavar="RATIO", callback=_in_range, help="The step from one box size to the next.")
+]
+MinNeighborsOption = Annotated[
+    int, typer.Option(metavar="N", min=0, help="A box needs more windows than this; 0 gives the raw windows.")
+]
+MinSizeOption = Annotated[int, typer.Option(metavar="PIXELS", min=0, help="The smallest box to look for.")]
+
+
+def detect(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Photos.")],
+    cascade: Annotated[
+        Path | None,
+        typer.Option(metavar="XML", help="An LBP or Haar cascade. Default: the shipped face cascade."),
+    ] = None,
+    scale_factor: ScaleFactorOption = Search.scale_factor,
+    min_neighbors: MinNeighborsOption = Search.min_neighbors,
+    min_size: MinSizeOption = 0,
+) -> None:
+    """Run one cascade, upright and unpadded as OpenCV does, and print one JSON line an image."""
+    from tryon.detection.cascade_files import open_scanner
+    from tryon.detection.detecting import detect_boxes, warm_up
+    from tryon.locations import FACE_CASCADE
+    from tryon.media.photo import read_grey
+
+    scanner = open_scanner(cascade or FACE_CASCADE)
+    warm_up(scanner)
+    search = Search(min_size=min_size, scale_factor=scale_factor, min_neighbors=min_neighbors)
+
+    def detect_in(source: str) -> None:
+        grey = read_grey(Path(source))
+        start = time.perf_counter()
+        boxes, _ = detect_boxes(scanner, grey, search)
+        elapsed_ms = (time.perf_counter() - start) * 1000
+        print(json.dumps({"source": source, "ms": round(elapsed_ms, 3), "boxes": boxes.tolist()}), flush=True)
+
+    for_each(images, detect_in)

@@ -1,0 +1,56 @@
+"""Opens and saves a cascade of any kind. The content, not the name, tells which it is."""
+
+import codecs
+from pathlib import Path
+
+from tryon.detection import opencv_xml
+from tryon.detection.cascade import Cascade, FeatureKind
+from tryon.detection.haar import HaarScanner
+from tryon.detection.histogram_file import (
+    NewerVersionError,
+    decode_histogram_cascade,
+    encode_histogram_cascade,
+)
+from tryon.detection.scanner import LbpScanner, WindowScanner
+from tryon.errors import InputError
+from tryon.files import require_file, write_atomically
+
+MAX_BYTES = 16 << 20
+
+
+def open_scanner(path: Path) -> WindowScanner:
+    require_file(path, "a cascade", MAX_BYTES)
+    try:
+        return decode_scanner(path.read_bytes())
+    except NewerVersionError as error:
+        raise InputError(path, str(error), "Update Try-on.") from error
+    except ValueError as error:
+        remedy = "Give an OpenCV LBP or Haar cascade, or one made by tryon-train."
+        raise InputError(path, f"this is not a usable cascade: {error}", remedy) from error
+
+
+def decode_scanner(content: bytes) -> WindowScanner:
+    """Raises ValueError, with the cause, for anything but a sound cascade."""
+    content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if content.startswith(b"{"):
+        return LbpScanner(decode_histogram_cascade(content))
+    element = opencv_xml.cascade_element(content)
+    match opencv_xml.feature_type(element):
+        case "LBP":
+            return LbpScanner(opencv_xml.decode_cascade(element))
+        case "HAAR":
+            return HaarScanner(element)
+        case "":
+            raise ValueError(
+                "it names no feature type; cv2.CascadeClassifier.convert updates OpenCV 1's files"
+            )
+    raise ValueError("its features are neither LBP nor Haar")
+
+
+def encode_cascade(cascade: Cascade) -> bytes:
+    is_histogram = cascade.kind is FeatureKind.HISTOGRAM
+    return encode_histogram_cascade(cascade) if is_histogram else opencv_xml.encode_cascade(cascade)
+
+
+def write_cascade(path: Path, cascade: Cascade) -> None:
+    write_atomically(path, encode_cascade(cascade))

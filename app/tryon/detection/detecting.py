@@ -1,0 +1,22 @@
+"""One cascade on one picture, with the results of OpenCV's `detectMultiScale`."""
+
+import numpy as np
+
+from tryon.detection.grouping import group_boxes
+from tryon.detection.pyramid import scan_pyramid
+from tryon.detection.scanner import WindowScanner
+from tryon.detection.search import Search
+
+
+def detect_boxes(scanner: WindowScanner, grey: np.ndarray, search: Search) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 4) boxes, and the count of windows in each. With no `min_neighbors`, the raw windows."""
+    boxes, counts = group_boxes(scan_pyramid(scanner, grey, search).boxes, search.min_neighbors)
+    # Rounding can push a box a pixel or two past the edge.
+    boxes[:, 2:] = np.minimum(boxes[:, 2:], grey.shape[::-1] - boxes[:, :2])
+    return boxes, counts
+
+
+def warm_up(scanner: WindowScanner) -> None:
+    """Load or compile the kernels now, so that the first picture's time is its own."""
+    scanner.scan(np.zeros((scanner.height, scanner.width), np.uint8), 1, scanner.stages)
+    group_boxes(np.ones((1, 4), np.int64), 1)

@@ -1,0 +1,59 @@
+"""What a stopped training needs in order to go on as if it had never stopped."""
+
+import logging
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tryon.detection.cascade import Cascade
+from tryon.detection.cascade_files import decode_scanner, encode_cascade
+from tryon.detection.scanner import LbpScanner
+from tryon.errors import InputError
+from tryon.files import atomic_path
+
+log = logging.getLogger(__name__)
+
+VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    job: str
+    """A digest of the recipe and the photos."""
+    cascade: Cascade
+    negatives: np.ndarray
+    """Those that passed the last stage."""
+
+
+def checkpoint_path(output: Path) -> Path:
+    return output.with_name(output.name + ".resume")
+
+
+def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
+    cascade = np.frombuffer(encode_cascade(checkpoint.cascade), np.uint8)
+    with atomic_path(path) as draft, draft.open("wb") as file:
+        np.savez(file, version=VERSION, job=checkpoint.job, cascade=cascade, negatives=checkpoint.negatives)
+
+
+def read_checkpoint(path: Path, job: str) -> Checkpoint | None:
+    """None if there is none for this job."""
+    if not path.exists():
+        return None
+    try:
+        with np.load(path) as saved:
+            if saved["version"] > VERSION:
+                raise InputError(
+                    path, "a newer Try-on wrote this", "Update Try-on, or delete it to start again."
+                )
+            if saved["job"] != job:
+                log.warning("%s is for another recipe or other photos, so training starts again.", path)
+                return None
+            scanner = decode_scanner(saved["cascade"].tobytes())
+            assert isinstance(scanner, LbpScanner)
+            return Checkpoint(job, scanner.cascade, saved["negatives"])
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(
+            path, "this record of a stopped training is damaged", "Delete it to start again."
+        ) from error

@@ -1,0 +1,83 @@
+"""Reads and checks all of a training's photos before it starts."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from tryon.errors import InputError, TryonError
+from tryon.files import refuse_overwriting
+from tryon_training.boosting.recipe import Recipe
+from tryon_training.datasets.holdout import is_held_out
+from tryon_training.datasets.labels import Problems, list_backgrounds, list_labelled
+from tryon_training.datasets.photos import TARGET_SPANS, MarkedPhotos, load_backgrounds, load_marked
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Sources:
+    labelled: Path
+    backgrounds: Path
+    skip_bad: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingData:
+    photos: MarkedPhotos
+    backgrounds: list[np.ndarray]
+    spans: float | None
+    """A mark's width in eye spans; None when the labels were boxes."""
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for array in (self.photos.pixels, self.photos.marks, *self.backgrounds):
+            digest.update(array.data)
+        return digest.hexdigest()
+
+
+def load_training_data(sources: Sources, recipe: Recipe, output: Path) -> TrainingData:
+    problems = Problems()
+    scenes = list_backgrounds(sources.backgrounds)
+    labelled = list_labelled(sources.labelled, problems)
+    if output.exists():
+        refuse_overwriting(
+            [output], [sources.labelled, sources.backgrounds, *scenes, *(p.path for p in labelled)]
+        )
+    labelled = _without_held_out(labelled, lambda photo: photo.path, recipe, sources.labelled)
+    scenes = _without_held_out(scenes, lambda path: path, recipe, sources.backgrounds)
+    # The reach of a sheet's corner, when it is turned.
+    photos = load_marked(
+        labelled, recipe.target, recipe.window, 1.3 * max(recipe.nearby.reach, 0.8), problems
+    )
+    backgrounds = load_backgrounds(scenes, recipe.window, problems)
+    if problems.count and not sources.skip_bad:
+        raise TryonError(f"Training did not start. Mend the {problems.count} named above, or add --skip-bad.")
+    for source, usable in ((sources.labelled, len(photos.marks)), (sources.backgrounds, len(backgrounds))):
+        if not usable:
+            raise InputError(source, "there is no usable photo here", "Add some, or mend those named above.")
+    log.info("Training on %d %ss and %d backgrounds.", len(photos.marks), recipe.target, len(backgrounds))
+    return TrainingData(
+        photos, backgrounds, TARGET_SPANS[recipe.target] if labelled[0].boxes is None else None
+    )
+
+
+def _without_held_out(
+    items: list[Item], path_of: Callable[[Item], Path], recipe: Recipe, source: Path
+) -> list[Item]:
+    if recipe.hold_out_from is None or len(items) < recipe.hold_out_from:
+        return items
+    kept = [item for item in items if not is_held_out(path_of(item))]
+    log.info(
+        "%s: %d of %d photos are held out (the recipe's hold_out_from).",
+        source,
+        len(items) - len(kept),
+        len(items),
+    )
+    return kept
