@@ -1,0 +1,70 @@
+"""A grey part of a frame at a smaller scale, so that work follows the face's size and not the frame's."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from tryon.detection.sighting import Box, Sighting
+
+_MOST_HALVINGS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    grey: np.ndarray
+    origin: np.ndarray
+    """Where the centre of its first pixel lies in the frame."""
+    step: float
+    """Frame pixels to one of its own."""
+
+    def to_frame(self, points: np.ndarray) -> np.ndarray:
+        return points * self.step + self.origin
+
+    def from_frame(self, points: np.ndarray) -> np.ndarray:
+        return (points - self.origin) / self.step
+
+    def sighting_to_frame(self, sighting: Sighting) -> Sighting:
+        return _mapped(sighting, self.step, self.origin)
+
+    def sighting_from_frame(self, sighting: Sighting) -> Sighting:
+        return _mapped(sighting, 1 / self.step, -self.origin / self.step)
+
+
+def excerpt_around(pixels: np.ndarray, centre: np.ndarray, reach: float, most_step: float) -> Excerpt:
+    """The square within `reach` of `centre`, halved for as long as its step stays within `most_step`."""
+    halvings = max(0, math.floor(math.log2(most_step)))
+    step = 1 << halvings
+    height, width = pixels.shape[:2]
+    # Starting on a multiple of the step samples the same pixels from one frame to the next.
+    left = int(min(max(centre[0] - reach, 0), width - 1)) // step * step
+    top = int(min(max(centre[1] - reach, 0), height - 1)) // step * step
+    right, bottom = max(int(centre[0] + reach), left) + 1, max(int(centre[1] + reach), top) + 1
+    skip = 1 << max(0, halvings - _MOST_HALVINGS)
+    grey = cv2.cvtColor(pixels[top:bottom:skip, left:right:skip], cv2.COLOR_BGR2GRAY)
+    for _ in range(min(halvings, _MOST_HALVINGS)):
+        grey = cv2.pyrDown(grey)
+    return Excerpt(grey, np.array([left, top], float), step)
+
+
+def overview(pixels: np.ndarray, step: float, smooth: bool = False) -> Excerpt:
+    """The whole frame at `step`. Unless `smooth`, only the pixels near its samples are read."""
+    step = min(step, *pixels.shape[:2])
+    if step != 1:
+        method = cv2.INTER_AREA if smooth and step > 1 else cv2.INTER_LINEAR
+        pixels = cv2.resize(pixels, None, fx=1 / step, fy=1 / step, interpolation=method)
+    return Excerpt(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), np.full(2, (step - 1) / 2), step)
+
+
+def _mapped(sighting: Sighting, scale: float, shift: np.ndarray) -> Sighting:
+    def moved(box: Box) -> Box:
+        x, y = (np.array(box[:2]) - 0.5) * scale + shift + 0.5
+        return float(x), float(y), box[2] * scale, box[3] * scale
+
+    return replace(
+        sighting,
+        box=moved(sighting.box),
+        eye_region=sighting.eye_region and moved(sighting.eye_region),
+        eyes=None if sighting.eyes is None else sighting.eyes * scale + shift,
+    )

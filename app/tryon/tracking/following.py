@@ -1,0 +1,47 @@
+"""What the tracker asks of each way of following a face."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from tryon.detection.search import Search
+from tryon.detection.sighting import Box, Sighting
+from tryon.media.frame import Frame
+from tryon.tracking.camera import Camera
+from tryon.tracking.face import Face
+from tryon.tracking.options import KnownPd
+
+
+class Stopwatch:
+    """Adds up the time of each stage of one frame."""
+
+    def __init__(self) -> None:
+        self.stage_ms: dict[str, float] = defaultdict(float)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.stage_ms[name] += (time.perf_counter() - start) * 1000
+
+
+class Follower(Protocol):
+    """Holds one face from frame to frame."""
+
+    box: Box
+
+    def follow(self, frame: Frame, camera: Camera, watch: Stopwatch) -> bool:
+        """False when the face is not there. It may be asked again on later frames."""
+
+    def face(self, face_id: int, camera: Camera, known_pd: KnownPd | None) -> Face: ...
+
+
+class Method(Protocol):
+    photo_searches: tuple[Search, ...]
+    """Tried in turn until one gives a face."""
+    video_search: Search
+
+    def start(self, frame: Frame, camera: Camera, sighting: Sighting, watch: Stopwatch) -> Follower | None:
+        """None when there is no face at the sighting after all."""

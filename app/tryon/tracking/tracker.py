@@ -1,0 +1,153 @@
+"""Finds faces, keeps each one's id, and lets it go when it leaves."""
+
+from dataclasses import dataclass, replace
+
+from tryon.detection.finder import FaceFinder
+from tryon.detection.layout import face_around
+from tryon.detection.sighting import Box, Sighting, overlap
+from tryon.media.frame import Frame
+from tryon.tracking.camera import Camera
+from tryon.tracking.cascade_method import CascadeMethod
+from tryon.tracking.face import Face, TrackedFrame
+from tryon.tracking.following import Follower, Method, Stopwatch
+from tryon.tracking.lookout import Lookout, search_near, search_photo, with_eyes
+from tryon.tracking.options import TrackingOptions
+
+MOST_FACES_IN_VIDEO = 4
+
+_SECONDS_TO_WAIT_FOR_A_RETURN = 0.7
+_MOST_CANDIDATES_A_FRAME = 4
+_SAME_FACE_OVERLAP = 0.5
+
+
+@dataclass
+class _Track:
+    id: int
+    follower: Follower
+    seen_at: float
+    present: bool = True
+
+
+class Tracker:
+    """Give it frames in order. A photo (`Frame.still`) stands alone."""
+
+    def __init__(self, finder: FaceFinder, method: Method, options: TrackingOptions) -> None:
+        self.pd = options.pd
+        self.field_of_view = options.field_of_view
+        self.explain = False
+        """Runs the cascades on every frame, for a display of how it works."""
+        self._finder, self._method = finder, method
+        self._lookout = Lookout(finder, method.video_search)
+        self.reset()
+
+    def reset(self) -> None:
+        self._tracks: list[_Track] = []
+        self._next_id = 0
+        self._camera: Camera | None = None
+        self._lookout.reset()
+
+    def track(self, frame: Frame) -> TrackedFrame:
+        watch = Stopwatch()
+        camera = self._camera_for(frame)
+        if frame.still or camera != self._camera:
+            self.reset()
+        if frame.still:
+            camera = self._search_photo(frame, camera, watch)
+        else:
+            self._camera = camera
+            self._follow(frame, camera, watch)
+            self._search_video(frame, camera, watch)
+        faces = [track.follower.face(track.id, camera, self.pd) for track in self._present()]
+        if self.explain:
+            faces = [self._explained(face, frame, watch) for face in faces]
+        faces.sort(key=lambda face: -face.box[2] * face.box[3])
+        return TrackedFrame(frame, camera, tuple(faces), watch.stage_ms)
+
+    def _camera_for(self, frame: Frame) -> Camera:
+        height, width = frame.pixels.shape[:2]
+        if self.field_of_view:
+            return Camera.with_field_of_view(width, height, self.field_of_view)
+        return (
+            Camera(width, height, frame.focal_px)
+            if frame.focal_px
+            else Camera.with_field_of_view(width, height)
+        )
+
+    def _present(self) -> list[_Track]:
+        return [track for track in self._tracks if track.present]
+
+    def _follow(self, frame: Frame, camera: Camera, watch: Stopwatch) -> None:
+        held: list[Box] = []
+        # Where two followers end up on one face, the one that never lost it keeps it.
+        for track in sorted(self._tracks, key=lambda track: not track.present):
+            found = len(held) < MOST_FACES_IN_VIDEO and track.follower.follow(frame, camera, watch)
+            track.present = found and not _overlaps_any(track.follower.box, held)
+            if track.present:
+                track.seen_at = frame.time
+                held.append(track.follower.box)
+        self._tracks = [
+            t for t in self._tracks if abs(frame.time - t.seen_at) <= _SECONDS_TO_WAIT_FOR_A_RETURN
+        ]
+
+    def _search_video(self, frame: Frame, camera: Camera, watch: Stopwatch) -> None:
+        present = len(self._present())
+        if present < MOST_FACES_IN_VIDEO:
+            with watch.stage("Face cascade"):
+                sightings = self._lookout.search(frame.pixels, frame.time, nobody_there=not present)
+            sightings = sorted(filter(self._is_new, sightings), key=lambda sighting: -sighting.score)
+            for sighting in sightings[:_MOST_CANDIDATES_A_FRAME]:
+                if len(self._present()) < MOST_FACES_IN_VIDEO:
+                    self._admit(frame, camera, sighting, watch)
+
+    def _search_photo(self, frame: Frame, camera: Camera, watch: Stopwatch) -> Camera:
+        for search in self._method.photo_searches:
+            with watch.stage("Face cascade"):
+                sightings = search_photo(self._finder, frame.pixels, search)
+            for sighting in sightings:
+                self._admit(frame, camera, sighting, watch)
+            if self._tracks:
+                break
+        return camera
+
+    def _is_new(self, sighting: Sighting) -> bool:
+        return not _overlaps_any(sighting.box, [track.follower.box for track in self._present()])
+
+    def _admit(self, frame: Frame, camera: Camera, sighting: Sighting, watch: Stopwatch) -> None:
+        if not self._is_new(sighting):
+            return
+        with watch.stage("Eye cascade"):
+            sighting = with_eyes(self._finder, frame.pixels, sighting)
+        follower = self._method.start(frame, camera, sighting, watch)
+        if follower is None or _overlaps_any(follower.box, [track.follower.box for track in self._present()]):
+            return
+        self._tracks.append(_Track(self._id_for(follower.box), follower, frame.time))
+
+    def _id_for(self, box: Box) -> int:
+        """A face that turns up close to where one was just lost is that face."""
+        for track in self._tracks:
+            if not track.present and overlap(box, track.follower.box) > 0:
+                self._tracks.remove(track)
+                return track.id
+        self._next_id += 1
+        return self._next_id - 1
+
+    def _explained(self, face: Face, frame: Frame, watch: Stopwatch) -> Face:
+        if face.sighting:
+            return face
+        with watch.stage("Face cascade"):
+            found = search_near(
+                self._finder, frame.pixels, face_around(face.pupils), self._method.video_search
+            )
+        with watch.stage("Eye cascade"):
+            return replace(face, sighting=found and with_eyes(self._finder, frame.pixels, found))
+
+
+def open_tracker(options: TrackingOptions) -> Tracker:
+    """Loads and compiles all that tracking needs, so that no frame pays for it."""
+    finder = FaceFinder(options.face_cascade, options.eye_cascade)
+    finder.warm_up()
+    return Tracker(finder, CascadeMethod(finder), options)
+
+
+def _overlaps_any(box: Box, others: list[Box]) -> bool:
+    return any(overlap(box, other) > _SAME_FACE_OVERLAP for other in others)

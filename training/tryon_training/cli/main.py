@@ -1,0 +1,17 @@
+"""The commands of `tryon-train`. Each imports its heavy libraries only when it runs."""
+
+from tryon.cli.running import new_app, run
+from tryon_training.cli import cascades, evaluate, landmarks, recognition
+
+app = new_app("Trains and evaluates Try-on's cascades, networks and recogniser.")
+app.command()(cascades.face)
+app.command()(cascades.eye)
+app.command()(cascades.cascades)
+app.command()(evaluate.evaluate)
+app.command()(landmarks.label)
+app.command()(landmarks.landmarks)
+app.command()(recognition.recognition)
+
+
+def main() -> None:
+    run(app)
