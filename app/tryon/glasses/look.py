@@ -1,8 +1,20 @@
 """A pair of glasses together with the wearer's choices for it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from tryon.glasses.model import Glasses
+import numpy as np
+
+from tryon.glasses.finishes import LENS_STYLES, LensStyle
+from tryon.glasses.model import Glasses, Role
+from tryon.glasses.surface import Color, Material, Surface
+
+HEIGHT_RANGE_MM = (-10.0, 10.0)
+TILT_RANGE = (-10.0, 10.0)
+SPHERE_RANGE = (-20.0, 15.0)
+
+_DARKEST_LENS = 0.04
+"""Sunglasses pass at least this much light, however a file paints them."""
 
 
 @dataclass(frozen=True)
@@ -18,3 +30,41 @@ class Look:
     """Added to the usual tilt; positive brings the lower rims towards the cheeks."""
     sphere_dioptres: tuple[float, float] = (0.0, 0.0)
     """Right, then left."""
+
+    def material(self, own: Material) -> Material:
+        """What one of the mesh's materials becomes in this colourway."""
+        colourways = self.glasses.colourways
+        if self.colourway is not None:
+            return colourways[self.colourway].get(own.name, own)
+        return next(iter(colourways.values())).get(own.name, own) if colourways else own
+
+    @cached_property
+    def lens(self) -> LensStyle:
+        """The lenses chosen, else those named for the pair, else the nearest to the mesh's own."""
+        if name := self.lens_style or self.glasses.lens_style:
+            return LENS_STYLES[name]
+        lenses = [part.surface for part in self.glasses.parts if part.role is Role.LENS]
+        styles = [_lens_style_of(surface, self.material(surface.material)) for surface in lenses]
+        # Of a lens with two shells, the darker one is what shows.
+        return min(styles, key=lambda style: sum(style.top), default=LENS_STYLES["clear"])
+
+
+def _lens_style_of(surface: Surface, material: Material) -> LensStyle:
+    paint = np.tile([*material.color, material.opacity], (len(surface.vertices), 1))
+    if surface.colors is not None:
+        paint[:, :3] *= surface.colors
+    if material.texture is not None and surface.uv is not None:
+        height, width = material.texture.shape[:2]
+        columns, rows = (surface.uv * (width, -height)).astype(int).T
+        paint *= (material.texture[rows % height, columns % width] / 255) ** (2.2, 2.2, 2.2, 1)
+    colour, opacity = paint[:, :3], paint[:, 3:]
+    mirror = 0.6 * material.metallic * opacity * colour
+    passed = np.clip(1 - opacity * (1 - colour * (1 - material.metallic)), _DARKEST_LENS, 0.97)
+    heights = surface.vertices[:, 1]
+    low, high = np.quantile(heights, (0.3, 0.7))
+    return LensStyle(_mean(passed[heights >= high]), _mean(passed[heights <= low]), _mean(mirror))
+
+
+def _mean(colours: np.ndarray) -> Color:
+    red, green, blue = colours.mean(axis=0).tolist()
+    return red, green, blue

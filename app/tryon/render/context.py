@@ -1,0 +1,127 @@
+"""OpenGL 3.3 core contexts: one that needs no display, and the hints for one in a window."""
+
+import ctypes
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from tryon.errors import TryonError
+from tryon.render.opengl import GL, OPENGL_REMEDY, PLATFORM
+
+__all__ = ["OPENGL_REMEDY", "describe_context", "offscreen_context", "request_core_profile"]
+
+_EGL_PLATFORM_SURFACELESS_MESA = 0x31DD
+
+
+@contextmanager
+def offscreen_context() -> Iterator[None]:
+    """Makes a context current on this thread, and afterwards gives back the one that was."""
+    with ExitStack() as undo:
+        if sys.platform == "linux":
+            _set_glx_context_aside(undo)
+        if not (_enter_egl_context(undo) or _enter_hidden_window(undo)):
+            raise TryonError(f"OpenGL 3.3 is not available. {OPENGL_REMEDY}")
+        yield
+
+
+def request_core_profile() -> None:
+    """Asks GLFW for the context that the renderer needs, in the next window that it makes."""
+    import glfw
+
+    glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+    glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+    glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+    glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, glfw.TRUE)  # macOS has no other core profile.
+
+
+def describe_context() -> str:
+    """The current context's version and device."""
+    version, device = (GL.glGetString(name).decode() for name in (GL.GL_VERSION, GL.GL_RENDERER))
+    return f"OpenGL {version} on {device}"
+
+
+def _set_glx_context_aside(undo: ExitStack) -> None:
+    """EGL refuses a thread that GLX holds."""
+    if not PLATFORM.GetCurrentContext() or PLATFORM.GLX is None:
+        return
+    from OpenGL import GLX
+
+    if context := GLX.glXGetCurrentContext():
+        display = GLX.glXGetCurrentDisplay()
+        undo.callback(GLX.glXMakeCurrent, display, GLX.glXGetCurrentDrawable(), context)
+        GLX.glXMakeCurrent(display, 0, None)
+
+
+def _enter_egl_context(undo: ExitStack) -> bool:
+    if sys.platform != "linux" or PLATFORM.EGL is None:
+        return False
+    from OpenGL import EGL
+
+    # Mesa otherwise warns of every graphics device that it tries and may not open.
+    os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+    surfaces = EGL.eglGetCurrentSurface(EGL.EGL_DRAW), EGL.eglGetCurrentSurface(EGL.EGL_READ)
+    former_display, former_context = EGL.eglGetCurrentDisplay(), EGL.eglGetCurrentContext()
+    for display in _egl_displays(EGL):
+        context = _create_egl_context(EGL, display)
+        if context:
+            # The display is never terminated: the whole process shares it.
+            undo.callback(EGL.eglDestroyContext, display, context)
+            undo.callback(EGL.eglMakeCurrent, former_display or display, *surfaces, former_context)
+            return bool(EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, context))
+    return False
+
+
+def _egl_displays(egl: Any) -> Iterator[Any]:
+    """Mesa's display with no window system, then the default one, which other drivers offer instead."""
+    extensions = egl.eglQueryString(egl.EGL_NO_DISPLAY, egl.EGL_EXTENSIONS) or b""
+    if b"EGL_MESA_platform_surfaceless" in extensions:
+        yield egl.eglGetPlatformDisplay(_EGL_PLATFORM_SURFACELESS_MESA, egl.EGL_DEFAULT_DISPLAY, None)
+    yield egl.eglGetDisplay(egl.EGL_DEFAULT_DISPLAY)
+
+
+def _create_egl_context(egl: Any, display: Any) -> Any:
+    def attributes(*pairs: int) -> ctypes.Array[ctypes.c_int]:
+        return (ctypes.c_int * (len(pairs) + 1))(*pairs, egl.EGL_NONE)
+
+    wanted = attributes(egl.EGL_RENDERABLE_TYPE, egl.EGL_OPENGL_BIT, egl.EGL_SURFACE_TYPE, 0)
+    core = attributes(
+        *(egl.EGL_CONTEXT_MAJOR_VERSION, 3, egl.EGL_CONTEXT_MINOR_VERSION, 3),
+        *(egl.EGL_CONTEXT_OPENGL_PROFILE_MASK, egl.EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT),
+    )
+    config, found = egl.EGLConfig(), egl.EGLint()
+    try:
+        ready = (
+            display
+            and egl.eglInitialize(display, None, None)
+            and egl.eglBindAPI(egl.EGL_OPENGL_API)
+            and egl.eglChooseConfig(display, wanted, ctypes.pointer(config), 1, ctypes.pointer(found))
+            and found.value
+        )
+        return egl.eglCreateContext(display, config, egl.EGL_NO_CONTEXT, core) if ready else None
+    except egl.EGLError:
+        return None
+
+
+def _enter_hidden_window(undo: ExitStack) -> bool:
+    try:
+        import glfw
+    except ImportError:
+        return False
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", glfw.GLFWError)
+        if not glfw.init():
+            return False
+        request_core_profile()
+        glfw.window_hint(glfw.VISIBLE, glfw.FALSE)
+        window = glfw.create_window(16, 16, "Try-on", None, None)
+        glfw.default_window_hints()
+    if not window:
+        return False
+    undo.callback(glfw.destroy_window, window)
+    undo.callback(glfw.make_context_current, glfw.get_current_context())
+    glfw.make_context_current(window)
+    return True

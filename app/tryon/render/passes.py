@@ -1,0 +1,192 @@
+"""The OpenGL passes: the glasses as a layer over the picture, and their shadow on the skin."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tryon.errors import TryonError
+from tryon.glasses.finishes import LensStyle
+from tryon.glasses.model import Role
+from tryon.glasses.surface import Material
+from tryon.render.meshes import Model, Piece, head_mesh, pattern_of
+from tryon.render.opengl import GL
+from tryon.render.programs import SHOT_BINDING, Program
+from tryon.render.resources import Canvas, Store, Texture
+from tryon.render.shot import Shot
+from tryon.tracking.head import HeadShape
+
+LARGEST_CANVAS = 4096
+ADDED_WHITE = 65535 / 4
+"""White in `Layer.added`; shot.glsl keeps the rest as headroom."""
+
+_CANVAS_STEP = 64
+_KEPT_SAMPLES = 3e6
+_NO_LIGHT = np.array([0, 0, 0, 1], np.float32)
+_ALL_LIGHT = np.ones(4, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Glasses turn the light behind them into `behind × passed + added`. Both are linear BGRA.
+
+    The alpha of `added` is zero where the right lens shows, and that of `passed` where the left one does.
+    """
+
+    added: np.ndarray
+    """uint16."""
+    passed: np.ndarray
+    """uint8."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A model as it is to be drawn. Roles that have no placement are left out."""
+
+    model: Model
+    placements: Mapping[Role, np.ndarray]
+    material: Callable[[Material], Material]
+    lens: LensStyle
+
+
+class Passes:
+    def __init__(self) -> None:
+        self._programs: Store[tuple[str, ...], Program] = Store(lambda key: Program(*key), math.inf)
+        self._heads = Store(head_mesh, 8)
+        self._patterns = Store(pattern_of, 16)
+        self._canvases: Store[tuple, Canvas] = Store(
+            lambda key: Canvas(*key), _KEPT_SAMPLES, lambda key: key[0] * key[1]
+        )
+        self._shot_buffer = GL.glGenBuffers(1)
+
+    def close(self) -> None:
+        for store in (self._programs, self._heads, self._patterns, self._canvases):
+            store.close()
+        GL.glDeleteBuffers(1, [self._shot_buffer])
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Sets the state that the passes rely on, and afterwards the defaults that other code expects."""
+        GL.glDisable(GL.GL_SCISSOR_TEST)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_BLEND)
+        GL.glBlendEquation(GL.GL_FUNC_ADD)
+        GL.glFrontFace(GL.GL_CW)  # Pictures are drawn top row first, which mirrors them for OpenGL.
+        try:
+            yield
+        finally:
+            for capability in (GL.GL_DEPTH_TEST, GL.GL_BLEND, GL.GL_CULL_FACE):
+                GL.glDisable(capability)
+            GL.glFrontFace(GL.GL_CCW)
+            GL.glActiveTexture(GL.GL_TEXTURE0)
+            GL.glUseProgram(0)
+            GL.glBindVertexArray(0)
+            GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        if error := GL.glGetError():
+            raise TryonError(
+                f"OpenGL failed with error {error:#x}. Close other programs, or update its driver."
+            )
+
+    def layer(
+        self, shot: Shot, subject: Subject, head: HeadShape | None, size: tuple[int, int], samples: int
+    ) -> Layer:
+        """Draws at `size`, with `samples` × `samples` for each pixel, leaving out what the head hides."""
+        width, height = size[0] * samples, size[1] * samples
+        canvas = self._begin(shot, (width, height), {np.uint16: _NO_LIGHT, np.uint8: _ALL_LIGHT})
+        if head is not None:
+            GL.glColorMask(False, False, False, False)
+            self._programs["head.vert", "occluder.frag"].use()
+            self._draw_head(head)
+            GL.glColorMask(True, True, True, True)
+        pieces = [piece for piece in subject.model.pieces if piece.role in subject.placements]
+        self._draw_solids(subject, [piece for piece in pieces if piece.role is not Role.LENS])
+        if lenses := [piece for piece in pieces if piece.role is Role.LENS]:
+            self._draw_lenses(subject, lenses)
+        added, passed = (canvas.read(index, width, height) for index in range(2))
+        return Layer(
+            *(cv2.resize(picture, size, interpolation=cv2.INTER_AREA) for picture in (added, passed))
+        )
+
+    def shade(
+        self,
+        shot: Shot,
+        head: HeadShape,
+        size: tuple[int, int],
+        outlines: tuple[Texture, Texture],
+        uniforms: Mapping[str, np.ndarray],
+    ) -> np.ndarray:
+        """The share of light that reaches the skin, as BGRA uint8; see shadow.frag for the uniforms."""
+        canvas = self._begin(shot, size, {np.uint8: _ALL_LIGHT})
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ZERO)
+        for unit, outline in enumerate(outlines):
+            outline.bind(unit)
+        self._programs["head.vert", "shadow.frag", "SHADOW"].use(**uniforms)
+        self._draw_head(head)
+        return canvas.read(0, *size)
+
+    def _begin(self, shot: Shot, size: tuple[int, int], blanks: Mapping[type, np.ndarray]) -> Canvas:
+        room = (-(-side // _CANVAS_STEP) * _CANVAS_STEP for side in size)
+        canvas = self._canvases[(*room, *blanks)]
+        canvas.begin(*size, *blanks.values())
+        block = shot.uniforms()
+        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, SHOT_BINDING, self._shot_buffer)
+        GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
+        return canvas
+
+    def _draw_head(self, head: HeadShape) -> None:
+        GL.glEnable(GL.GL_CULL_FACE)
+        self._heads[head].draw()
+
+    def _draw_solids(self, subject: Subject, pieces: list[Piece]) -> None:
+        GL.glBlendFuncSeparate(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        dressed = [(piece, subject.material(piece.material)) for piece in pieces]
+        # Clear plastic goes over what is opaque, and a clear front over the sides behind it.
+        dressed.sort(key=lambda pair: (pair[1].opacity < 1, pair[0].role is Role.FRONT))
+        for piece, material in dressed:
+            uniforms = {
+                "placement": subject.placements[piece.role],
+                "colour_and_opacity": (*material.color, material.opacity),
+                "metallic_and_roughness": (material.metallic, material.roughness),
+            }
+            if material.mottle is None and material.texture is None:
+                self._programs["glasses.vert", "solid.frag"].use(**uniforms)
+            else:
+                self._patterns[None if material.mottle else material].bind(0)
+                self._programs["glasses.vert", "solid.frag", "TEXTURED"].use(
+                    mottled=[float(material.mottle is not None)],
+                    mottle=material.mottle or (0, 0, 0),
+                    **uniforms,
+                )
+            _draw(piece)
+
+    def _draw_lenses(self, subject: Subject, pieces: list[Piece]) -> None:
+        lens, heights = subject.lens, subject.model.hulls[Role.LENS][:, 1]
+        shared = {"placement": subject.placements[Role.LENS]}
+        steps = (
+            (
+                (GL.GL_ZERO, GL.GL_SRC_COLOR),
+                ("LENS", "FILTER"),
+                {"top": (*lens.top, heights.max()), "bottom": (*lens.bottom, heights.min())},
+            ),
+            ((GL.GL_ONE, GL.GL_ONE), ("LENS",), {"mirror": lens.mirror}),
+        )
+        # The stencil lets each step touch a pixel once, however many shells a lens was modelled with.
+        GL.glEnable(GL.GL_STENCIL_TEST)
+        GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_INCR)
+        GL.glDepthMask(False)
+        for step, (blend, defines, uniforms) in enumerate(steps):
+            GL.glStencilFunc(GL.GL_EQUAL, step, 0xFF)
+            GL.glBlendFunc(*blend)
+            self._programs[("glasses.vert", "lens.frag", *defines)].use(**shared, **uniforms)
+            for piece in pieces:
+                _draw(piece)
+        GL.glDepthMask(True)
+        GL.glDisable(GL.GL_STENCIL_TEST)
+
+
+def _draw(piece: Piece) -> None:
+    (GL.glEnable if piece.closed else GL.glDisable)(GL.GL_CULL_FACE)
+    piece.mesh.draw()

@@ -1,0 +1,35 @@
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec3 paint;
+layout(location = 3) in vec2 uv;
+
+uniform mat4 placement;
+
+out vec3 camera_position;
+out vec3 camera_normal;
+#ifdef LENS
+out vec2 lens_position;
+#else
+out vec4 paint_and_depth;
+#endif
+#ifdef TEXTURED
+uniform float mottled;
+out vec2 texture_position;
+#endif
+
+void main() {
+    vec4 on_head = placement * vec4(position, 1.0);
+    gl_Position = head_to_clip * on_head;
+    camera_position = (head_to_camera * on_head).xyz;
+    camera_normal = mat3(head_to_camera) * (mat3(placement) * normal);
+#ifdef LENS
+    lens_position = position.xy;
+#else
+    paint_and_depth = vec4(paint, on_head.z);
+#endif
+#ifdef TEXTURED
+    // Blotches run through the material, so the sheet is projected at a slant to every face of it.
+    vec2 in_sheet = (position.xy + position.z * vec2(0.9 * sign(position.x), 0.45)) / 96.0;
+    texture_position = mix(vec2(uv.x, 1.0 - uv.y), in_sheet, mottled);
+#endif
+}

@@ -1,0 +1,3 @@
+// The head leaves only its depth.
+
+void main() {}

@@ -1,0 +1,68 @@
+"""Pictures of glasses on their own, for thumbnails and inspection."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tryon.render.lighting import STUDIO
+from tryon.render.passes import ADDED_WHITE, Layer
+from tryon.render.shot import Rectangle, Shot
+from tryon.render.srgb import to_srgb
+from tryon.tracking.camera import Camera
+from tryon.tracking.face import Pose
+
+THREE_QUARTER = (0.42, 0.2, 1.0)
+THUMBNAIL_DISTANCE_MM = 600.0
+ORTHOGRAPHIC_DISTANCE_MM = 10_000.0
+
+_FILL = 0.92
+_USUAL_SIZE_MM = 150.0
+
+
+def normalising(points: np.ndarray) -> np.ndarray:
+    """The 4×4 that centres points of any units, and gives them the size of glasses."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    scale = _USUAL_SIZE_MM / ((high - low).max() or 1.0)
+    matrix = np.diag([scale, scale, scale, 1.0])
+    matrix[:3, 3] = -scale * (low + high) / 2
+    return matrix
+
+
+def studio_shot(
+    points: np.ndarray,
+    towards: Sequence[float],
+    up: Sequence[float],
+    distance_mm: float,
+    size: tuple[int, int],
+) -> Shot:
+    """Looks at points near the origin from the direction `towards`, so that they just fill the picture."""
+    right = np.cross(up, towards)
+    rotation = np.array([right, np.cross(towards, right), towards], dtype=float)
+    rotation /= np.linalg.norm(rotation, axis=1, keepdims=True)
+    pose = Pose(rotation, np.array([0.0, 0.0, -distance_mm]))
+    on_plane = Camera(1, 1, 1.0).project(pose.to_camera(points))
+    low, high = on_plane.min(axis=0), on_plane.max(axis=0)
+    camera = Camera(*size, _FILL / max(((high - low) / size).max(), 1e-9))
+    x, y = np.rint(camera.focal_px * (low + high) / 2).astype(int).tolist()
+    return Shot(camera, pose, Rectangle(x, y, *size), STUDIO)
+
+
+def cut_out(layer: Layer) -> np.ndarray:
+    """RGBA with straight alpha, which over white looks as the layer would."""
+    added, passed = (
+        layer.added[..., 2::-1] / np.float32(ADDED_WHITE),
+        layer.passed[..., 2::-1] / np.float32(255),
+    )
+    over_white, over_black = (to_srgb(light).astype(np.float32) for light in (added + passed, added))
+    clear = np.minimum(
+        (over_white - over_black).min(axis=-1, keepdims=True) / 255, passed.max(axis=-1, keepdims=True)
+    )
+    alpha = 1 - clear
+    colour = (over_white - 255 * clear) / np.maximum(alpha, 1e-3)
+    return np.rint(np.clip(np.concatenate([colour, 255 * alpha], axis=-1), 0, 255)).astype(np.uint8)
+
+
+def on_backdrop(rgba: np.ndarray, bgr: Sequence[int] = (255, 255, 255)) -> np.ndarray:
+    """A cut-out picture over a plain colour, as BGR."""
+    alpha = rgba[..., 3:] / 255
+    return np.rint(rgba[..., 2::-1] * alpha + np.multiply(bgr, 1 - alpha)).astype(np.uint8)
