@@ -24,7 +24,7 @@ _FACE_PX_FOR_EYES = 110
 
 class Lookout:
     def __init__(self, finder: FaceFinder, search: Search) -> None:
-        self._finder, self._search = finder, replace(search, threads=1)
+        self._finder, self._search = finder, replace(search, min_size=0, threads=1)
         bands = list(itertools.pairwise(_VIDEO_BANDS))
         self._near = (bands[-1], 0.0)
         self._far = [(band, 0.0) for band in reversed(bands[:-1])]
