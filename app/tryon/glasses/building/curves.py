@@ -1,11 +1,12 @@
 """Curves as arrays of points. A loop is closed without repeating its first point."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 LONGEST_STEP_MM = 6.0
 """The step along a straight stretch; short enough to follow the bend of the front."""
-TURN_PER_STEP = np.radians(13)
-"""The most that a loop turns between two points, which keeps it within about 0.08 mm of true."""
+TURN_PER_STEP = np.radians(14)
+"""The most that a loop turns between two points, which keeps it within about 0.04 mm of true."""
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -27,7 +28,7 @@ def rounded_loop(corners: np.ndarray, rounds: int = 5) -> np.ndarray:
     return corners
 
 
-def bezier(controls: list[tuple[float, float, float]], count: int) -> np.ndarray:
+def bezier(controls: ArrayLike, count: int) -> np.ndarray:
     """`count` points along a Bézier curve of any degree."""
     t = np.linspace(0, 1, count)[:, None, None]
     points = np.array(controls, float)[None]
@@ -63,7 +64,7 @@ def sparse_loop(loop: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(steps, axis=1)
     # A chord strays by its length times its turn, so long gentle arcs need points as well.
     need = np.maximum.reduce(
-        [lengths / LONGEST_STEP_MM, turns / TURN_PER_STEP, np.sqrt(lengths * turns / 0.4)]
+        [lengths / LONGEST_STEP_MM, turns / TURN_PER_STEP, np.sqrt(lengths * turns / 0.28)]
     )
     total = np.concatenate([[0], np.cumsum(need)])
     count = 2 * int(np.ceil(total[-1] / 2))

@@ -32,10 +32,11 @@ class Bridge(Struct, frozen=True):
     style: Literal["saddle", "keyhole", "arch", "straight", "double"] = USUAL
     height: Annotated[float, Meta(ge=0.6, le=0.9)] = 0.75
     thickness: Annotated[float, Meta(ge=1, le=12)] = USUAL
-    bump: Annotated[float, Meta(ge=0, le=3)] = 0.8
+    bump: Annotated[float, Meta(ge=0, le=3)] = 1
 
 
 class EndPieces(Struct, frozen=True):
+    style: Literal["swept", "stepped"] = "swept"
     height: Annotated[float, Meta(ge=0.45, le=1.05)] = 0.78
     reach: Annotated[float, Meta(ge=3, le=16)] = USUAL
     blend: Annotated[float, Meta(ge=1, le=60)] = 7
@@ -58,7 +59,7 @@ class Design(Struct, frozen=True):
     product_code: str | None = None
     price: str | None = None
     lens: Lens = Lens()
-    wrap: Annotated[float, Meta(ge=0, le=25)] = 3
+    wrap: Annotated[float, Meta(ge=0, le=25)] = 5
     rim: Rim = Rim()
     bridge: Bridge = Bridge()
     end_pieces: EndPieces = EndPieces()
@@ -74,7 +75,7 @@ def completed(design: Design) -> Design:
         rim = _filled(rim, brow=rim.width + 1, bevel=min(0.9, most))
         ends = _filled(design.end_pieces, reach=rim.width + 4.5)
         _require(min(rim.width, rim.brow, rim.depth) >= 2, "an acetate rim must be 2 mm or more each way")
-        _require(rim.bevel <= most, f"rim.bevel can be at most {most:.1f} on a rim this slim")
+        _require(rim.bevel <= most, f"rim.bevel can be at most {int(most * 10) / 10} on a rim this slim")
         _require(ends.reach >= rim.width, "end_pieces.reach must be at least rim.width")
     else:
         rim = _filled(design.rim, width=1.2, depth=2.1, bevel=0.3)
@@ -97,6 +98,7 @@ def completed(design: Design) -> Design:
         _require(min(sides.width, sides.thickness) >= 2, "acetate sides must be 2 mm or more each way")
     else:
         sides = _filled(sides, width=1.4, thickness=1.3)
+        _require(sides.thickness <= 3, "metal sides can be at most 3 mm thick")
     return structs.replace(design, rim=rim, bridge=bridge, end_pieces=ends, sides=sides)
 
 

@@ -4,9 +4,7 @@ import numpy as np
 
 from tryon.glasses.building.curves import at_depth, outward_normals
 from tryon.glasses.building.layout import LENS_THICKNESS_MM, Layout, Piece
-from tryon.glasses.building.solids import Solid, fill, joined, skin
-
-_POLISH_MM = 0.45
+from tryon.glasses.building.solids import Solid, fill, joined, oval, skin, sweep
 
 
 def lens_pieces(layout: Layout) -> list[Piece]:
@@ -36,14 +34,5 @@ def _face(outline: np.ndarray) -> Solid:
 
 def _bare_edge(outline: np.ndarray) -> Solid:
     """The ground edge, which catches the light and is all that shows of a lens with no rim."""
-    outward = outward_normals(outline)
-    # Inset, z, and the normal's outward and forward parts, all round the lens's own edge.
-    profile = [
-        (_POLISH_MM, 0.04, -0.3, 1),
-        (-0.04, 0.04, 1, 0.6),
-        (-0.04, -LENS_THICKNESS_MM - 0.04, 1, -0.6),
-    ]
-    rings = np.array([at_depth(outline - outward * inset, z) for inset, z, _, _ in profile])
-    return skin(
-        rings, np.array([at_depth(outward * out, forward) for *_, out, forward in profile]), closed=True
-    )
+    path = at_depth(outline - outward_normals(outline) * 0.1, -LENS_THICKNESS_MM / 2)
+    return sweep(path, oval(0.6, LENS_THICKNESS_MM + 0.3, 4), (0, 0, 1), closed=True)

@@ -6,12 +6,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import structs
+from shapely.errors import GEOSException
 
 from tryon.errors import InputError
 from tryon.files import atomic_path, refuse_overwriting
 from tryon.glasses.building.assembly import assemble
 from tryon.glasses.building.plan import Plan, read_plan
-from tryon.glasses.building.writers import MESH_FORMATS, Files
+from tryon.glasses.building.writers import ENCODERS, Files
 from tryon.glasses.model import MarkedSize
 from tryon.glasses.sidecar import encode_sidecar, sidecar_paths
 
@@ -20,11 +21,16 @@ _MARK = b"# Written by `tryon glasses make`, which replaces it. Edit the design 
 
 def make_model(design: Path, output: Path) -> list[Path]:
     """Build `design` as `output`, with the rest of its files beside it. Returns all that were written."""
-    if output.suffix.lower() not in MESH_FORMATS:
+    if output.suffix.lower() not in ENCODERS:
         raise InputError(output, "this names no format that can be written", "End it in .obj, .wrl or .glb.")
     plan = read_plan(design)
     _refuse_foreign_sidecar(output)
-    files = model_files(plan, output)
+    try:
+        files = _model_files(plan, output)
+    except GEOSException as error:
+        raise InputError(
+            design, "its front cannot be cut out", "Smooth the outline or lessen rim.bevel."
+        ) from error
     refuse_overwriting(files, plan.sources)
     # Nothing is replaced until every draft is whole.
     with ExitStack() as drafts:
@@ -33,17 +39,16 @@ def make_model(design: Path, output: Path) -> list[Path]:
     return list(files)
 
 
-def model_files(plan: Plan, output: Path) -> Files:
-    mesh_format = MESH_FORMATS[output.suffix.lower()]
+def _model_files(plan: Plan, output: Path) -> Files:
     paths = _mesh_paths(plan.sizes, output)
     files: Files = {}
     for size, path in paths.items():
         surfaces = assemble(plan, size)
-        files |= mesh_format.encode(surfaces, path)
+        files |= ENCODERS[output.suffix.lower()](surfaces, path)
     used = {surface.material.name for surface in surfaces}
+    # It states no units, since a mesh of the same name in another format would share it.
     sidecar = structs.replace(
         plan.labels,
-        units=mesh_format.units,
         sizes={str(size): path.name for size, path in paths.items() if path != output},
         colourways={
             name: {part: finish for part, finish in finishes.items() if part in used}

@@ -5,7 +5,7 @@ import numpy as np
 from tryon.glasses.building import acetate
 from tryon.glasses.building.curves import at_depth, bezier, outward_normals
 from tryon.glasses.building.layout import LENS_THICKNESS_MM, Front, Layout, Piece
-from tryon.glasses.building.solids import Solid, bar, oval, pebble, rod, sweep
+from tryon.glasses.building.solids import Solid, bar, oval, pebble, post, rod, sweep
 
 _WIRE_Z = -LENS_THICKNESS_MM / 2
 _BROWLINE_WIRE_MM = (1.2, 2.1)
@@ -13,6 +13,8 @@ _RETURN_MM = 7.0
 """How far an end piece reaches behind the front to its hinge."""
 _MOUNT_MM = 4.5
 """How far inside a rimless lens its mounts are drilled."""
+_MOUNT_Z = 0.8
+_GOOSE_NECK = np.array([(0, 0, 0), (0.3, 1.5, -4), (2.5, 3, -1.5), (0, 0, 0)])
 _FORWARD, _UP = (0, 0, 1), (0, 1, 0)
 
 
@@ -54,20 +56,19 @@ def _eye_wire(layout: Layout) -> Solid:
 
 def _bridge_path(layout: Layout) -> np.ndarray:
     """From the right lens to the left, with its middle at the bridge's height."""
-    rimless = layout.design.rim.style == "rimless"
     y = _bridge_foot(layout)
-    rise = (layout.bridge_y - y) * 4 / 3
     x = layout.edges_at(y)[0]
-    if not rimless:
-        x -= 0.2
-        arch = [(0.55 * x, y + rise, _WIRE_Z + 1.2), (x, y, _WIRE_Z)]
-        return bezier([(-x, y, z) for x, y, z in arch[::-1]] + arch, 15)
-    z = 0.8
-    arch = bezier(
-        [(-x + 1, y, z), (-0.5 * x, y + rise, z + 1), (0.5 * x, y + rise, z + 1), (x - 1, y, z)], 13
-    )
-    tail = np.array([(x + 0.5, y - 0.45, z), (x + 2, y - 0.6, z), (x + _MOUNT_MM, y - 0.6, z)])
-    return np.vstack([tail[::-1] * (-1, 1, 1), arch, tail])
+    if layout.design.rim.style != "rimless":
+        return _arch(x - 0.2, y, _WIRE_Z, rise=layout.bridge_y - y)
+    # With no rim to join, it runs on over the lens to its mount.
+    tail = at_depth(np.array([(x + 0.5, y - 0.45), (x + 2, y - 0.6), (x + _MOUNT_MM, y - 0.6)]), _MOUNT_Z)
+    return np.vstack([tail[::-1] * (-1, 1, 1), _arch(x - 1, y, _MOUNT_Z, rise=layout.bridge_y - y), tail])
+
+
+def _arch(x: float, y: float, z: float, rise: float) -> np.ndarray:
+    """From (-x, y, z) to (x, y, z), bowing up and a little forward."""
+    shoulder = y + rise * 4 / 3
+    return bezier([(-x, y, z), (-0.55 * x, shoulder, z + 1), (0.55 * x, shoulder, z + 1), (x, y, z)], 15)
 
 
 def _bridge_foot(layout: Layout) -> float:
@@ -76,9 +77,7 @@ def _bridge_foot(layout: Layout) -> float:
 
 def _top_bar_path(layout: Layout) -> np.ndarray:
     y = layout.top - 0.8
-    x = layout.edges_at(y)[0]
-    half = [(x / 2, y + 1.0, _WIRE_Z + 0.8), (x, y + 0.5, _WIRE_Z)]
-    return bezier([(-x, y, z) for x, y, z in half[::-1]] + half, 15)
+    return _arch(layout.edges_at(y)[0], y + 0.5, _WIRE_Z, rise=0.4)
 
 
 def _end_piece(layout: Layout) -> tuple[list[Piece], np.ndarray]:
@@ -87,17 +86,16 @@ def _end_piece(layout: Layout) -> tuple[list[Piece], np.ndarray]:
     thickness = min(design.sides.thickness, 1.6)
     x, edge = layout.hinge_x - thickness / 2, layout.edges_at(y)[1]
     rimless = design.rim.style == "rimless"
-    z = 0.8 if rimless else _WIRE_Z
+    z = _MOUNT_Z if rimless else _WIRE_Z
     start, corner = layout.bent(edge - (_MOUNT_MM if rimless else -0.1), y, z), layout.bent(x, y, z)
     hinge = corner - (0, 0, _RETURN_MM)
     turn = min(3.0, 0.8 * (x - edge))
-    bend = bezier([tuple(layout.bent(x - turn, y, z)), tuple(corner), tuple(corner - (0, 0, turn))], 6)
+    bend = bezier([layout.bent(x - turn, y, z), corner, corner - (0, 0, turn)], 6)
     height = max(min(design.sides.width, 5.0), 1.9)
     pieces = [("rim", sweep(np.vstack([start, bend, hinge]), bar(thickness, height), _UP))]
     if design.rim.style == "wire":
         # The block where the eye wire is screwed shut.
-        barrel = layout.bent(edge + 1.3, y, _WIRE_Z - 1.3)
-        pieces.append(("rim", rod(barrel - (0, 1.9, 0), barrel + (0, 1.9, 0), oval(2.0, 2.0), _FORWARD)))
+        pieces.append(("rim", post(layout.bent(edge + 1.3, y, _WIRE_Z - 1.3), 3.8, 2.0)))
     return pieces, hinge
 
 
@@ -116,13 +114,11 @@ def _nose_pad(layout: Layout) -> list[Piece]:
     """A soft pad that lies on the flank of the nose, on a goose-neck arm from the rim."""
     root_y = _bridge_foot(layout) - (0.5 if layout.design.rim.style == "rimless" else 4)
     root = layout.bent(layout.edges_at(root_y)[0] - 0.4, root_y, _WIRE_Z)
-    pad = np.array([layout.size.bridge_mm / 2 - 0.6, layout.bridge_y - 13, root[2] - 6])
+    pad = np.array([max(layout.size.bridge_mm / 2, 9.2), layout.bridge_y - 12, root[2] - 5])
     # Flanks of a nose part towards its foot and towards the face.
     down, away = np.array([0.36, -0.92, 0.15]), np.array([0.8, 0.38, 0.46])
     socket = pad + away * 1.3
-    arm = bezier(
-        [tuple(root), tuple(root + (0.3, 1.5, -5)), tuple(socket + (2.5, 3, -1.5)), tuple(socket)], 7
-    )
+    arm = bezier(np.array([root, root, socket, socket]) + _GOOSE_NECK, 7)
     return [
         ("pad", pebble(pad, down, away, (13, 7, 2.2))),
         ("rim", pebble(pad + away * 0.8, down, away, (5.0, 2.4, 1.8), rings=5)),

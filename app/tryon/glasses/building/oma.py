@@ -74,7 +74,7 @@ def _outline(eye: _Eye) -> np.ndarray:
     degrees = _hundredths(eye, "A", count) if spacing == "U" else np.arange(count) * 360 / count
     order = np.argsort(degrees % 360)
     radii, angles = radii[order], np.radians(degrees[order] % 360)
-    if np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.pi / 3:
+    if np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.pi / 2:
         raise ValueError("the A records' angles do not go all the way round")
     return np.column_stack([radii * np.cos(angles) * (1 if side == "L" else -1), radii * np.sin(angles)])
 

@@ -1,7 +1,5 @@
 """Lens outlines, as the wearer's left lens seen from the front: the nose is towards -x."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import shapely
 
@@ -10,47 +8,53 @@ from tryon.glasses.building.curves import rounded_loop, sparse_loop
 TIGHTEST_CORNER_MM = 2.0
 
 
-@dataclass(frozen=True)
-class NamedOutline:
-    proportion: float
-    """Height over width."""
-    corners: tuple[tuple[float, float], ...]
-    """The polygon that the curve is drawn inside, at any scale."""
-
-
-# fmt: off
+# Each has its height over its width, and x,y for the corners of a polygon that its curve is drawn inside.
 OUTLINES = {
-    "round": NamedOutline(0.96, ((10, 4.14), (4.14, 10), (-4.14, 10), (-10, 4.14), (-10, -4.14), (-4.14, -10),
-                                 (4.14, -10), (10, -4.14))),
-    "oval": NamedOutline(0.70, ((10, 5), (4.5, 10), (-4.5, 10), (-10.2, 5), (-9.6, -4), (-4, -10), (4.5, -10),
-                                (10, -4))),
-    "panto": NamedOutline(0.89, ((10.4, 5.6), (5.6, 9.6), (-3.6, 10.2), (-10.2, 6.4), (-9.8, -2), (-4.6, -10.2),
-                                 (4.2, -10.4), (9.9, -3.6))),
-    "rectangle": NamedOutline(0.63, ((10.2, 4), (10.1, 8.8), (7, 9.7), (0, 10.3), (-7, 9.8), (-10.2, 8.6),
-                                     (-10, 3), (-8.6, -6), (-6.8, -9.6), (0, -10.3), (7, -9.8), (9.4, -7))),
-    "square": NamedOutline(0.84, ((10.2, 4), (10.1, 9), (6.5, 9.9), (0, 10.2), (-6.5, 9.8), (-10.2, 8.6),
-                                  (-10, 2.5), (-8.6, -5.6), (-6.2, -9.7), (0.5, -10.3), (7, -9.7), (9.6, -6))),
-    "trapezoid": NamedOutline(0.77, ((10.3, 4), (10.2, 8.9), (5.5, 10), (-1, 10.1), (-7, 9.1), (-10.3, 7),
-                                     (-9.8, 1.5), (-7.8, -6), (-4.6, -10), (1.5, -10.3), (6.8, -9), (9.2, -4))),
-    "cat-eye": NamedOutline(0.76, ((10.3, 5.5), (10.5, 10.2), (6.5, 10.3), (-0.5, 9.3), (-7, 6.8), (-10.4, 3.2),
-                                   (-9.4, -3.5), (-5.6, -9.8), (1.5, -10.6), (7, -7.4), (9.4, -0.8))),
-    "aviator": NamedOutline(0.86, ((10.2, 2.5), (8.8, 8.6), (3, 10.1), (-4.5, 10), (-10.1, 8), (-10.2, 1.8),
-                                   (-6.6, -5), (-0.8, -10.2), (6, -10.4), (10, -5))),
-    "hexagon": NamedOutline(0.88, ((9.7, 2.9), (7.8, 6.2), (6.2, 9), (5.6, 10), (4.4, 10), (0, 10.15), (-4.8, 10),
-                                   (-6, 10), (-6.6, 9), (-8.1, 6.2), (-9.7, 3.1), (-10.2, 2.1), (-9.8, 1),
-                                   (-7.7, -4.2), (-5.3, -9), (-4.8, -10), (-3.6, -10), (0.4, -10.15), (4.2, -10),
-                                   (5.4, -10), (5.9, -9), (8, -4.2), (9.8, 0.8), (10.2, 1.9))),
-    "butterfly": NamedOutline(0.88, ((10.4, 4), (10.2, 10), (5, 10.3), (-2, 9.2), (-8, 7.4), (-10.4, 4.4),
-                                     (-9.2, -2), (-5.6, -8.6), (0.5, -10.5), (7, -9.4), (9.6, -3.5))),
-    "wrap": NamedOutline(0.62, ((10.4, 4.5), (10, 9), (5, 10.2), (-2, 10), (-8, 8.6), (-10.4, 6.6), (-9.4, 1),
-                                (-6.8, -7), (-3, -10.4), (3, -9.8), (8, -6.4), (9.8, -1))),
+    "round": (0.96, "100,41 41,100 -41,100 -100,41 -100,-41 -41,-100 41,-100 100,-41"),
+    "oval": (0.72, "103,60 48,101 -46,101 -104,60 -96,-42 -44,-100 50,-102 101,-46"),
+    "panto": (0.89, "104,58 56,96 -38,101 -103,66 -98,-20 -48,-102 44,-104 100,-38"),
+    "pillow": (0.74, "103,30 98,86 40,101 -40,100 -99,82 -102,20 -84,-72 -40,-102 40,-103 90,-78"),
+    "rectangle": (
+        0.65,
+        "102,40 101,86 70,97 0,104 -70,98 -102,84 -100,26 -87,-58 -66,-97 0,-104 68,-98 94,-66",
+    ),
+    "square": (
+        0.84,
+        "102,40 101,88 65,99 0,103 -65,98 -102,84 -100,22 -87,-56 -60,-98 5,-104 68,-98 96,-58",
+    ),
+    "trapezoid": (
+        0.78,
+        "103,36 102,88 55,100 -10,102 -70,92 -103,68 -98,12 -80,-60 -46,-101 15,-104 68,-91 93,-42",
+    ),
+    "cat-eye": (
+        0.78,
+        "103,50 104,100 65,103 -5,96 -70,74 -104,38 -96,-32 -58,-98 15,-107 72,-80 96,-14",
+    ),
+    "butterfly": (
+        0.90,
+        "104,36 102,98 50,104 -20,95 -80,78 -104,44 -94,-24 -58,-88 5,-106 70,-96 98,-38",
+    ),
+    "aviator": (0.86, "102,25 88,86 30,101 -45,100 -101,80 -103,16 -68,-52 -10,-102 60,-105 100,-50"),
+    "navigator": (
+        0.80,
+        "102,30 96,90 50,100 -20,101 -76,97 -103,70 -98,10 -72,-62 -36,-100 25,-103 80,-94 101,-44",
+    ),
+    "hexagon": (
+        0.88,
+        "96,38 68,86 60,99 42,101 -46,101 -64,98 -72,86 -96,42 -103,26 -99,8 -62,-84 -52,-99 -34,-102 "
+        "40,-102 58,-99 68,-84 99,4 103,22",
+    ),
+    "wrap": (
+        0.64,
+        "104,45 100,90 50,102 -20,100 -80,88 -104,68 -96,10 -72,-70 -34,-104 30,-100 80,-72 98,-16",
+    ),
 }
-# fmt: on
 
 
 def named_outline(name: str) -> np.ndarray:
-    named = OUTLINES[name]
-    return in_box(rounded_loop(np.array(named.corners, float)), 1.0, named.proportion)
+    proportion, corners = OUTLINES[name]
+    polygon = np.array([corner.split(",") for corner in corners.split()], float)
+    return in_box(rounded_loop(polygon), 1.0, proportion)
 
 
 def in_box(loop: np.ndarray, width: float, height: float | None = None) -> np.ndarray:
@@ -72,10 +76,6 @@ def exterior(shape: shapely.Polygon) -> np.ndarray:
 
 
 def rounded(shape: shapely.Geometry, convex: float = 0.0, concave: float = 0.0) -> shapely.Polygon:
-    """The largest part of `shape`, with its inner and then its outer corners rounded to these radii."""
-    shape = (
-        shape.buffer(concave, quad_segs=24)
-        .buffer(-concave - convex, quad_segs=24)
-        .buffer(convex, quad_segs=24)
-    )
-    return max(shapely.get_parts(shape), key=lambda part: part.area)
+    """`shape` with its outer and inner corners rounded to these radii. Of several lobes, the largest."""
+    core = shape.buffer(concave, quad_segs=24).buffer(-concave - convex, quad_segs=24)
+    return max(shapely.get_parts(core), key=lambda part: part.area).buffer(convex, quad_segs=24)

@@ -37,8 +37,8 @@ def _full_colourway(design: Design, given: str | Mapping[str, str]) -> dict[str,
     style = design.rim.style
     main = "brow" if style == "browline" else "rim"
     finishes = {main: given} if isinstance(given, str) else {part.lower(): given[part] for part in given}
-    for part in finishes.keys() - PARTS:
-        raise ValueError(f"a colourway names the unknown part `{part[:40]}` (try {', '.join(PARTS)})")
+    if unknown := finishes.keys() - PARTS:
+        raise ValueError(f"a colourway names the unknown part `{min(unknown)[:40]}` (try {', '.join(PARTS)})")
     rim = finishes.setdefault("rim", "black" if style == "acetate" else "silver")
     metal = finishes.setdefault("trim", "silver" if style == "acetate" else rim)
     plastic = finishes.setdefault("brow", rim if style == "acetate" else finishes.get("tip", "black"))

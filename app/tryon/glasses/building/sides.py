@@ -6,7 +6,7 @@ from tryon.glasses.building.acetate import rivets
 from tryon.glasses.building.curves import interpolate, smoothstep, unit
 from tryon.glasses.building.design import Sides
 from tryon.glasses.building.layout import Piece
-from tryon.glasses.building.solids import Solid, bar, oval, rod, sweep
+from tryon.glasses.building.solids import Solid, bar, oval, post, sweep
 
 _DROP_SHARE = 0.3
 """The share of a side's length that lies past the middle of its bend."""
@@ -30,8 +30,7 @@ def side_pieces(sides: Sides, length: float, hinge: np.ndarray, rivet_style: str
 def hinge_barrel(sides: Sides, hinge: np.ndarray) -> Solid:
     """The knuckle on the inside of the joint."""
     height = np.clip(0.6 * sides.width, 3.0, 5.5)
-    middle = hinge - (sides.thickness / 2 + 0.5, 0, 0)
-    return rod(middle - (0, height / 2, 0), middle + (0, height / 2, 0), oval(2.5, 2.5), (0, 0, 1))
+    return post(hinge - (sides.thickness / 2 + 0.5, 0, 0), height, 2.5)
 
 
 class _CentreLine:
@@ -91,8 +90,7 @@ def _metal_side(sides: Sides, line: _CentreLine) -> list[Piece]:
     wire = sweep(line.at(along), bar(sides.thickness, heights), _UP)
     along = line.stations(sleeve, line.length)
     end = line.rounded_end(along)
-    heights = (
-        2.7 + 0.9 * smoothstep(sleeve, line.ear, along) + 2.4 * smoothstep(line.ear, line.length - 6, along)
-    )
+    heights = 2.7 + 0.9 * smoothstep(sleeve, line.ear, along)
+    heights += 2.4 * smoothstep(line.ear, line.length - 6, along)
     widths = sides.thickness + 1.2 + 0.7 * smoothstep(sleeve, line.ear, along)
     return [("side", wire), ("tip", sweep(line.at(along), oval(widths * end, heights * end), _UP))]

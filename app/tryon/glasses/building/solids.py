@@ -72,7 +72,7 @@ def bar(widths: ArrayLike, heights: ArrayLike, softness: float = 0.3) -> Section
     on_face = np.tile([(1, 0), (0, 1), (0, 1), (1, 0)], (2, 1))
     points = signs * (half - (1 - on_face) * 2 * softness * half.min(axis=-1, keepdims=True))
     # Normals lean a little, so that highlights roll across a face as they do on a polished one.
-    return Section(points, np.broadcast_to(unit(signs * np.maximum(on_face, 0.18)), points.shape))
+    return Section(points, np.broadcast_to(unit(signs * np.maximum(on_face, 0.28)), points.shape))
 
 
 def sweep(path: np.ndarray, section: Section, up: ArrayLike, closed: bool = False) -> Solid:
@@ -106,6 +106,12 @@ def rod(start: ArrayLike, end: ArrayLike, section: Section, up: ArrayLike) -> So
     return sweep(np.array([start, end], float), section, up)
 
 
+def post(middle: np.ndarray, height: float, diameter: float) -> Solid:
+    """An upright cylinder."""
+    half = np.array([0, height / 2, 0])
+    return rod(middle - half, middle + half, oval(diameter, diameter), (0, 0, 1))
+
+
 def slab(shape: shapely.Polygon, front: float, back: float, bevel: float) -> Solid:
     """A plate cut to `shape`, with rounded edges. No corner of the shape may be tighter than `bevel`."""
     shape = shapely.orient_polygons(shape)
@@ -118,26 +124,22 @@ def slab(shape: shapely.Polygon, front: float, back: float, bevel: float) -> Sol
         (0, back + 0.7 * bevel, 1, -0.12),
         (0.7 * bevel, back, 0.1, -1),
     ]
+    inset, z, sideways, forwards = np.array(profile).T[..., None, None]
+    ahead = np.array([0, 0, 1])
     walls = []
     for loop in loops:
-        outward = outward_normals(loop)
-        rings = np.array([at_depth(loop - outward * inset, z) for inset, z, _, _ in profile])
+        outward = at_depth(outward_normals(loop), 0)
         walls.append(
-            skin(rings, np.array([at_depth(outward * out, forward) for *_, out, forward in profile]))
+            skin(at_depth(loop, 0) - inset * outward + z * ahead, sideways * outward + forwards * ahead)
         )
     edge = joined(walls)
-    sizes = np.array([len(loop) for loop in loops])
-    first_ring = np.concatenate(
-        [
-            start + np.arange(size)
-            for start, size in zip((sizes.cumsum() - sizes) * len(profile), sizes, strict=True)
-        ]
-    )
-    last_ring = first_ring + np.repeat(sizes, sizes) * (len(profile) - 1)
-    face = fill(np.split(edge.vertices[first_ring, :2], sizes.cumsum()[:-1]))
-    return Solid(
-        edge.vertices, edge.normals, np.vstack([edge.triangles, first_ring[face], last_ring[face[:, ::-1]]])
-    )
+    ends = np.cumsum([len(wall.vertices) for wall in walls])
+    numbers = [each.reshape(len(profile), -1) for each in np.split(np.arange(ends[-1]), ends[:-1])]
+    rings = np.hstack(numbers)
+    # Worked out part way down the bevel: at its top, the tightest corners have shrunk to nothing.
+    face = fill([edge.vertices[each[1], :2] for each in numbers])
+    faces = np.vstack([edge.triangles, rings[0][face], rings[-1][face[:, ::-1]]])
+    return Solid(edge.vertices, edge.normals, faces)
 
 
 def fill(loops: Sequence[np.ndarray]) -> np.ndarray:

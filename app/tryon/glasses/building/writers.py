@@ -1,9 +1,7 @@
 """Writes surfaces in glasses space as OBJ with MTL, VRML97 or GLB."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -13,13 +11,6 @@ Files = dict[Path, bytes]
 _METRES_PER_MM = 0.001
 _SHEEN = 0.23
 """The 4% that a plastic reflects, in sRGB."""
-
-
-@dataclass(frozen=True)
-class MeshFormat:
-    encode: Callable[[Sequence[Surface], Path], Files]
-    """The contents of the mesh file at that path, and of any that go with it."""
-    units: Literal["mm", "m"]
 
 
 def _obj(surfaces: Sequence[Surface], path: Path) -> Files:
@@ -61,9 +52,10 @@ def _vrml(surfaces: Sequence[Surface], path: Path) -> Files:
             f"DEF {material.name} Material {{ diffuseColor {diffuse} specularColor {specular} "
             f"shininess {1 - material.roughness:.3g} transparency {1 - material.opacity:.3g} }}"
         )
+        shared = f"USE {material.name}" if material.name in defined else definition
         lines += [
             f"DEF {surface.name} Shape {{",
-            f"appearance Appearance {{ material {f'USE {material.name}' if material.name in defined else definition} }}",
+            f"appearance Appearance {{ material {shared} }}",
             "geometry IndexedFaceSet {",
             *("coord Coordinate { point [", *_rows(surface.vertices), "] }"),
             *("normal Normal { vector [", *_rows(surface.normals), "] }"),
@@ -115,9 +107,5 @@ def _text(lines: list[str]) -> bytes:
     return "\n".join([*lines, ""]).encode(errors="surrogateescape")
 
 
-MESH_FORMATS = {
-    ".obj": MeshFormat(_obj, "mm"),
-    ".wrl": MeshFormat(_vrml, "m"),
-    ".vrml": MeshFormat(_vrml, "m"),
-    ".glb": MeshFormat(_glb, "m"),
-}
+ENCODERS = {".obj": _obj, ".wrl": _vrml, ".vrml": _vrml, ".glb": _glb}
+"""Each gives the contents of the mesh file at a path, and of any files that go with it."""
