@@ -9,6 +9,7 @@ import numpy as np
 from tryon.compiled import kernel
 from tryon.render.conditions import Conditions
 from tryon.render.passes import ADDED_WHITE, Layer
+from tryon.render.shot import Rectangle
 from tryon.render.srgb import LINEAR_STEPS, TO_LINEAR, TO_SRGB
 
 _GRAIN_TILE = 256
@@ -21,23 +22,22 @@ def soften(layer: Layer, softness_px: float, size: tuple[int, int]) -> Layer:
     enlarged = size[0] / layer.added.shape[1]
     spent = _BOX_FILTER_PX**2 + (1 / 6 if enlarged > 1 else 0)
     blur = math.sqrt(max((softness_px / enlarged) ** 2 - spent, 0.1))
-    taps = cv2.getGaussianKernel(2 * math.ceil(2 * blur) + 1, blur, cv2.CV_32F)
-    pictures = [cv2.sepFilter2D(picture, -1, taps, taps) for picture in (layer.added, layer.passed)]
+    taps = 2 * math.ceil(1.8 * blur) + 1
+    pictures = [cv2.GaussianBlur(picture, (taps, taps), blur) for picture in (layer.added, layer.blocked)]
     if layer.added.shape[1::-1] != size:
         pictures = [cv2.resize(picture, size) for picture in pictures]
     return Layer(*pictures)
 
 
 def composite(
-    behind: np.ndarray, layer: Layer, shade: np.ndarray, conditions: Conditions, seed: int
-) -> np.ndarray:
-    """A new BGR picture. Where the layer is empty and there is no shade, it equals `behind` exactly."""
-    picture = np.array(behind, order="C")
+    picture: np.ndarray, shade: np.ndarray, layer: Layer, at: Rectangle, conditions: Conditions, seed: int
+) -> None:
+    """Shades a BGR picture, and lays the layer on a part of it. Pixels that neither touches stay as they are."""
     black = conditions.light.black[::-1].astype(np.float32)
-    offset = seed * 97 % _GRAIN_TILE, seed * 53 % _GRAIN_TILE
-    grain = np.float32(conditions.sensor.grain)
-    _composite(picture, layer.added, layer.passed, shade, black, _noise(), grain, *offset, TO_LINEAR, TO_SRGB)
-    return picture
+    _shade(picture, shade, black)
+    start = seed * 97 % _GRAIN_TILE, seed * 53 % _GRAIN_TILE
+    grain = conditions.sensor.grain
+    _lay_over(picture, layer.added, layer.blocked, (at.x, at.y), black, _noise(), start, grain)
 
 
 @cache
@@ -48,33 +48,44 @@ def _noise() -> np.ndarray:
 
 
 @kernel
-def _composite(
-    picture: np.ndarray,
-    added: np.ndarray,
-    passed: np.ndarray,
-    shade: np.ndarray,
-    black: np.ndarray,
-    noise: np.ndarray,
-    grain: float,
-    noise_x: int,
-    noise_y: int,
-    to_linear: np.ndarray,
-    to_srgb: np.ndarray,
-) -> None:
-    one, per_byte, per_white = np.float32(1), np.float32(1 / 255), np.float32(1 / ADDED_WHITE)
+def _relit(level: int, blocked: int, black: float, added: float) -> float:
+    """An sRGB level after some of its light is taken away and other light is added; not yet rounded."""
+    light = TO_LINEAR[level]
+    light += (min(black, light) - light) * np.float32(blocked) * np.float32(1 / 255) + added
+    return TO_SRGB[np.uint32(min(light, np.float32(1)) * np.float32(LINEAR_STEPS) + np.float32(0.5))]
+
+
+@kernel
+def _shade(picture: np.ndarray, shade: np.ndarray, black: np.ndarray) -> None:
     for y in range(picture.shape[0]):
         for x in range(picture.shape[1]):
-            for channel in range(3):
-                through, light = passed[y, x, channel], added[y, x, channel]
-                if through & shade[y, x, channel] == 255 and light == 0:
-                    continue
-                kept = np.float32(through) * per_byte * np.float32(shade[y, x, channel]) * per_byte
-                linear = to_linear[picture[y, x, channel]] * kept + black[channel] * (one - kept)
-                linear = min(linear + np.float32(light) * per_white, one)
-                level = to_srgb[np.uint32(linear * np.float32(LINEAR_STEPS) + np.float32(0.5))]
+            if shade[y, x, 0] | shade[y, x, 1] | shade[y, x, 2]:
+                for channel in range(3):
+                    level = _relit(
+                        picture[y, x, channel], shade[y, x, channel], black[channel], np.float32(0)
+                    )
+                    picture[y, x, channel] = np.uint8(level + np.float32(0.5))
+
+
+@kernel
+def _lay_over(
+    picture: np.ndarray,
+    added: np.ndarray,
+    blocked: np.ndarray,
+    corner: tuple[int, int],
+    black: np.ndarray,
+    noise: np.ndarray,
+    start: tuple[int, int],
+    grain: float,
+) -> None:
+    for y in range(added.shape[0]):
+        row, specks = picture[corner[1] + y, corner[0] :], noise[(y + start[1]) % _GRAIN_TILE]
+        for x in range(added.shape[1]):
+            if blocked[y, x, 0] | blocked[y, x, 1] | blocked[y, x, 2] | added[y, x, 1]:
                 # The glasses take away some of the picture's own noise, and only that is made up.
-                speck = noise[
-                    np.uint32(y + noise_y) % _GRAIN_TILE, np.uint32(x + noise_x) % _GRAIN_TILE, channel
-                ]
-                level += speck * grain * np.sqrt(one - np.float32(through) * per_byte)
-                picture[y, x, channel] = min(max(level + np.float32(0.5), np.float32(0)), np.float32(255))
+                strength = np.float32(grain) * np.sqrt(np.float32(blocked[y, x, 1]) * np.float32(1 / 255))
+                for channel in range(3):
+                    light = np.float32(added[y, x, channel]) * np.float32(1 / ADDED_WHITE)
+                    level = _relit(row[x, channel], blocked[y, x, channel], black[channel], light)
+                    level += strength * specks[(x + start[0]) % _GRAIN_TILE, channel] + np.float32(0.5)
+                    row[x, channel] = np.uint8(min(max(level, np.float32(0)), np.float32(255)))

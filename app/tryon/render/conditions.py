@@ -8,8 +8,8 @@ from tryon.render.lighting import Light, estimate_light
 from tryon.render.sensor import Sensor, estimate_sensor
 from tryon.tracking.face import Face, TrackedFrame
 
-_SETTLING_SECONDS = 0.3
-_LOOK_EVERY_SECONDS = 0.09
+_SETTLING_SECONDS = 0.35
+_LOOK_EVERY_SECONDS = 0.15
 _FORGET_SECONDS = 1.0
 
 Estimate = TypeVar("Estimate", Light, Sensor)

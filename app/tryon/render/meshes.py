@@ -42,6 +42,9 @@ class Model:
         self.pieces = [_piece(*key, surfaces) for key, surfaces in groups.items()]
         self.hulls = {role: _hull(np.concatenate(vertices)) for role, vertices in by_role.items()}
         """For each role, a few points that enclose it."""
+        lenses = by_role.get(Role.LENS)
+        self.lens_box = _left_lens_box(np.concatenate(lenses)) if lenses else np.ones(4)
+        """The middle of the left lens and half its size, seen from the front."""
 
     def close(self) -> None:
         for piece in self.pieces:
@@ -83,8 +86,8 @@ def _blotches(size: int = 256) -> np.ndarray:
     """Tortoiseshell that tiles: noise with the wavelengths of its flecks, a little drawn out sideways."""
     cycles = np.hypot(1.4 * np.fft.rfftfreq(size, 1 / size), np.fft.fftfreq(size, 1 / size)[:, None])
     spectrum = np.fft.rfft2(np.random.default_rng(3).standard_normal((size, size)))
-    field = np.fft.irfft2(spectrum * cycles / (1 + (cycles / 12) ** 3.2))
-    light = np.clip(0.42 + 0.42 * field / field.std(), 0, 1)
+    field = np.fft.irfft2(spectrum * cycles / (1 + (cycles / 10) ** 3.1))
+    light = np.clip(0.42 + 0.33 * field / field.std(), 0, 1)
     return cv2.cvtColor((255 * light).astype(np.uint8), cv2.COLOR_GRAY2RGBA)
 
 
@@ -118,6 +121,12 @@ def _is_closed(vertices: np.ndarray, triangles: np.ndarray) -> bool:
     volumes = np.einsum("ij,ij->i", a, np.cross(b, c))
     across = a[:, 0] + b[:, 0] + c[:, 0]
     return bool(min(volumes[across < 0].sum(), volumes[across > 0].sum()) >= 0)
+
+
+def _left_lens_box(vertices: np.ndarray) -> np.ndarray:
+    folded = np.column_stack([np.abs(vertices[:, 0]), vertices[:, 1]])
+    low, high = folded.min(axis=0), folded.max(axis=0)
+    return np.concatenate([(low + high) / 2, np.maximum((high - low) / 2, 1e-6)])
 
 
 def _hull(vertices: np.ndarray) -> np.ndarray:

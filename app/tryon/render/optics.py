@@ -5,7 +5,7 @@ import numpy as np
 
 from tryon.glasses.seating import Seating
 from tryon.render.passes import Layer
-from tryon.render.shot import Shot
+from tryon.render.shot import Rectangle, Shot
 from tryon.tracking.head import HeadShape
 
 _CORNEA_TO_PUPIL_MM = 3.0
@@ -18,32 +18,37 @@ def magnification(dioptres: float, eye_mm: float, camera_mm: float) -> float:
 
 
 def refract(
-    behind: np.ndarray,
+    picture: np.ndarray,
     layer: Layer,
     shot: Shot,
     seating: Seating,
     head: HeadShape,
     sphere_dioptres: tuple[float, float],
-) -> np.ndarray:
-    """Scales what each lens shows of the shot's rectangle, about that lens's optical centre."""
+    corner: tuple[int, int],
+) -> None:
+    """Scales what each lens shows about its optical centre. `corner` is the picture's place in the frame."""
     box = shot.rectangle
     eye_mm = seating.vertex_distance_mm + _CORNEA_TO_PUPIL_MM
     # Lenses are ground with their optical centres before the pupils.
     centres = shot.pose.to_camera(head.pupils_mm + np.array([0, 0, seating.vertex_distance_mm]))
-    seen = behind
-    for dioptres, centre, marked in zip(sphere_dioptres, centres, (layer.added, layer.passed), strict=True):
-        if dioptres == 0:
+    bridge = shot.camera.project(shot.pose.to_camera(seating.front[:3, 3])) - (box.x, box.y)
+    right, left = shot.camera.project(centres)
+    columns, rows = (np.arange(count, dtype=np.float32) for count in (box.width, box.height))
+    across, down = (left - right).tolist()
+    on_left = across * (columns - np.float32(bridge[0])) > (down * (np.float32(bridge[1]) - rows))[:, None]
+    lenses = 255 - layer.blocked[..., 3]
+
+    source = picture.copy()
+    for dioptres, centre, half in zip(sphere_dioptres, centres, (~on_left, on_left), strict=True):
+        lens = lenses * half
+        x, y, width, height = cv2.boundingRect(lens)
+        if dioptres == 0 or width == 0:
             continue
-        shows = 1 - marked[..., 3].astype(np.float32) / np.iinfo(marked.dtype).max
-        x, y, width, height = cv2.boundingRect((shows > 0).view(np.uint8))
-        if width == 0:
-            continue
+        area = Rectangle(box.x + x - corner[0], box.y + y - corner[1], width, height)
         shrink = 1 / magnification(dioptres, eye_mm, float(np.linalg.norm(centre)))
-        fixed = shot.camera.project(centre) - (box.x, box.y)
-        to_source = np.column_stack([shrink * np.eye(2), fixed + shrink * ((x, y) - fixed)])
+        fixed = shot.camera.project(centre) - corner
+        to_source = np.column_stack([shrink * np.eye(2), fixed + shrink * ((area.x, area.y) - fixed)])
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        scaled = cv2.warpAffine(behind, to_source, (width, height), None, flags, cv2.BORDER_REFLECT)
-        area = np.s_[y : y + height, x : x + width]
-        seen = seen.copy()
-        seen[area] = cv2.blendLinear(scaled, seen[area], shows[area], 1 - shows[area])
-    return seen
+        scaled = cv2.warpAffine(source, to_source, (width, height), None, flags, cv2.BORDER_REFLECT)
+        shows = lens[y : y + height, x : x + width] * np.float32(1 / 255)
+        picture[area.slices] = cv2.blendLinear(scaled, picture[area.slices], shows, 1 - shows)

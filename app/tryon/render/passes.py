@@ -20,25 +20,27 @@ from tryon.render.shot import Shot
 from tryon.tracking.head import HeadShape
 
 LARGEST_CANVAS = 4096
-ADDED_WHITE = 65535 / 4
+ADDED_WHITE = 65535 / 2
 """White in `Layer.added`; shot.glsl keeps the rest as headroom."""
 
 _CANVAS_STEP = 64
 _KEPT_SAMPLES = 3e6
-_NO_LIGHT = np.array([0, 0, 0, 1], np.float32)
-_ALL_LIGHT = np.ones(4, np.float32)
+_EMPTY = (0.0, 0.0, 0.0, 1.0)
+_COATED = np.array([0.008, 0.012, 0.012])
+"""What both faces of a clear lens reflect, through a coating that leaves a green trace."""
+_UNCOATED = 0.035
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """Glasses turn the light behind them into `behind × passed + added`. Both are linear BGRA.
+    """Glasses turn the light behind them into `behind × (1 − blocked) + added`. Both are linear BGRA.
 
-    The alpha of `added` is zero where the right lens shows, and that of `passed` where the left one does.
+    Their alpha is zero where a lens shows.
     """
 
     added: np.ndarray
     """uint16."""
-    passed: np.ndarray
+    blocked: np.ndarray
     """uint8."""
 
 
@@ -95,7 +97,7 @@ class Passes:
     ) -> Layer:
         """Draws at `size`, with `samples` × `samples` for each pixel, leaving out what the head hides."""
         width, height = size[0] * samples, size[1] * samples
-        canvas = self._begin(shot, (width, height), {np.uint16: _NO_LIGHT, np.uint8: _ALL_LIGHT})
+        canvas = self._begin(shot, (width, height), np.uint16, np.uint8)
         if head is not None:
             GL.glColorMask(False, False, False, False)
             self._programs["head.vert", "occluder.frag"].use()
@@ -105,9 +107,9 @@ class Passes:
         self._draw_solids(subject, [piece for piece in pieces if piece.role is not Role.LENS])
         if lenses := [piece for piece in pieces if piece.role is Role.LENS]:
             self._draw_lenses(subject, lenses)
-        added, passed = (canvas.read(index, width, height) for index in range(2))
+        added, blocked = (canvas.read(index, width, height) for index in range(2))
         return Layer(
-            *(cv2.resize(picture, size, interpolation=cv2.INTER_AREA) for picture in (added, passed))
+            *(cv2.resize(picture, size, interpolation=cv2.INTER_AREA) for picture in (added, blocked))
         )
 
     def shade(
@@ -118,8 +120,8 @@ class Passes:
         outlines: tuple[Texture, Texture],
         uniforms: Mapping[str, np.ndarray],
     ) -> np.ndarray:
-        """The share of light that reaches the skin, as BGRA uint8; see shadow.frag for the uniforms."""
-        canvas = self._begin(shot, size, {np.uint8: _ALL_LIGHT})
+        """The share of light kept from the skin, as BGRA uint8; see shadow.frag for the uniforms."""
+        canvas = self._begin(shot, size, np.uint8)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ZERO)
         for unit, outline in enumerate(outlines):
             outline.bind(unit)
@@ -127,10 +129,10 @@ class Passes:
         self._draw_head(head)
         return canvas.read(0, *size)
 
-    def _begin(self, shot: Shot, size: tuple[int, int], blanks: Mapping[type, np.ndarray]) -> Canvas:
+    def _begin(self, shot: Shot, size: tuple[int, int], *types: type) -> Canvas:
         room = (-(-side // _CANVAS_STEP) * _CANVAS_STEP for side in size)
-        canvas = self._canvases[(*room, *blanks)]
-        canvas.begin(*size, *blanks.values())
+        canvas = self._canvases[(*room, *types)]
+        canvas.begin(*size, _EMPTY)
         block = shot.uniforms()
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, SHOT_BINDING, self._shot_buffer)
         GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
@@ -151,39 +153,32 @@ class Passes:
                 "colour_and_opacity": (*material.color, material.opacity),
                 "metallic_and_roughness": (material.metallic, material.roughness),
             }
-            if material.mottle is None and material.texture is None:
-                self._programs["glasses.vert", "solid.frag"].use(**uniforms)
-            else:
+            defines = ["CLEAR"] if material.opacity < 1 else []
+            if material.mottle is not None or material.texture is not None:
                 self._patterns[None if material.mottle else material].bind(0)
-                self._programs["glasses.vert", "solid.frag", "TEXTURED"].use(
-                    mottled=[float(material.mottle is not None)],
-                    mottle=material.mottle or (0, 0, 0),
-                    **uniforms,
-                )
+                defines.append("TEXTURED")
+                uniforms |= {"mottled": [material.mottle is not None], "mottle": material.mottle or (0, 0, 0)}
+            self._programs[("solid.vert", "solid.frag", *defines)].use(**uniforms)
             _draw(piece)
 
     def _draw_lenses(self, subject: Subject, pieces: list[Piece]) -> None:
-        lens, heights = subject.lens, subject.model.hulls[Role.LENS][:, 1]
-        shared = {"placement": subject.placements[Role.LENS]}
-        steps = (
-            (
-                (GL.GL_ZERO, GL.GL_SRC_COLOR),
-                ("LENS", "FILTER"),
-                {"top": (*lens.top, heights.max()), "bottom": (*lens.bottom, heights.min())},
-            ),
-            ((GL.GL_ONE, GL.GL_ONE), ("LENS",), {"mirror": lens.mirror}),
+        lens = subject.lens
+        # Sunglasses are seldom coated against reflections.
+        tinted = min(2 * (1 - max(lens.top)), 1.0)
+        self._programs["lens.vert", "lens.frag"].use(
+            placement=subject.placements[Role.LENS],
+            lens_box=subject.model.lens_box,
+            top=lens.top,
+            bottom=lens.bottom,
+            reflectance=np.maximum(_COATED, tinted * _UNCOATED) + lens.mirror,
         )
-        # The stencil lets each step touch a pixel once, however many shells a lens was modelled with.
+        GL.glBlendFuncSeparate(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ZERO)
+        # The stencil lets a lens touch each pixel once, however many shells it was modelled with.
         GL.glEnable(GL.GL_STENCIL_TEST)
+        GL.glStencilFunc(GL.GL_EQUAL, 0, 0xFF)
         GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_INCR)
-        GL.glDepthMask(False)
-        for step, (blend, defines, uniforms) in enumerate(steps):
-            GL.glStencilFunc(GL.GL_EQUAL, step, 0xFF)
-            GL.glBlendFunc(*blend)
-            self._programs[("glasses.vert", "lens.frag", *defines)].use(**shared, **uniforms)
-            for piece in pieces:
-                _draw(piece)
-        GL.glDepthMask(True)
+        for piece in pieces:
+            _draw(piece)
         GL.glDisable(GL.GL_STENCIL_TEST)
 
 

@@ -21,11 +21,11 @@ class Program:
         """The fragment shader's samplers take the texture units in the order of their declaration."""
         self._id = GL.glCreateProgram()
         self._locations: dict[str, int] = {}
-        for kind, files in (
-            (GL.GL_VERTEX_SHADER, ("shot.glsl", vertex)),
-            (GL.GL_FRAGMENT_SHADER, ("shot.glsl", "room.glsl", fragment)),
+        for kind, name in (
+            (GL.GL_VERTEX_SHADER, vertex),
+            (GL.GL_FRAGMENT_SHADER, fragment),
         ):
-            shader = _compile(kind, defines, files)
+            shader = _compile(kind, defines, name)
             GL.glAttachShader(self._id, shader)
             GL.glDeleteShader(shader)
         GL.glLinkProgram(self._id)
@@ -58,14 +58,14 @@ def _source(name: str) -> str:
     return (_SHADERS / name).read_text(encoding="utf-8")
 
 
-def _compile(kind: int, defines: Sequence[str], files: Sequence[str]) -> int:
+def _compile(kind: int, defines: Sequence[str], name: str) -> int:
     lines = ["#version 330 core", *(f"#define {name}" for name in defines)]
-    lines += map(_source, files)
+    lines += map(_source, ("shot.glsl", "room.glsl", name))
     shader = GL.glCreateShader(kind)
     GL.glShaderSource(shader, "\n".join(lines))
     GL.glCompileShader(shader)
     if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-        raise _refusal(files[-1], GL.glGetShaderInfoLog(shader))
+        raise _refusal(name, GL.glGetShaderInfoLog(shader))
     return shader
 
 

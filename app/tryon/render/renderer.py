@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from tryon.glasses.seating import Seating, moved, seat
 from tryon.glasses.surface import Scene
 from tryon.render import studio
 from tryon.render.compositing import composite, soften
-from tryon.render.conditions import Conditions, ConditionsFollower
+from tryon.render.conditions import ConditionsFollower
 from tryon.render.meshes import Model
 from tryon.render.optics import refract
 from tryon.render.passes import LARGEST_CANVAS, Passes, Subject
@@ -33,6 +33,7 @@ _LIVE_PIXELS_PER_MM = 3.0
 """Video of a larger face is never sharp to the pixel, so its glasses are drawn this size and enlarged."""
 _STILL_SAMPLES_PER_MM = 8.0
 _MOST_SAMPLES = 6
+_BLUR_PX = 2
 _LARGEST_AREA = 6e6
 
 
@@ -129,21 +130,25 @@ class Renderer:
         points[:, 2] = np.maximum(points[:, 2], fade[1])
         points = face.pose.to_camera(points)
         points[:, 2] = np.minimum(points[:, 2], -NEAREST_MM)
-        box = Rectangle.around(tracked.camera.project(points), REACH_MM * scale + 2, tracked.camera)
-        if box is None:
+        outline = tracked.camera.project(points)
+        reach = Rectangle.around(outline, REACH_MM * scale + _BLUR_PX, tracked.camera)
+        box = Rectangle.around(outline, scale + _BLUR_PX, tracked.camera)
+        if box is None or reach is None:
             return None
 
-        conditions: Conditions = self._conditions.follow(tracked, face)
+        conditions = self._conditions.follow(tracked, face)
         shot = Shot(tracked.camera, face.pose, box, conditions.light, tuple(fade))
-        shade = self._shadow(look).cast(shot, face.head, seating, scale)
+        shade = self._shadow(look).cast(replace(shot, rectangle=reach), face.head, seating, scale)
         layer = self._passes.layer(shot, subject, face.head, *_resolution(box, scale, frame.still))
         layer = soften(layer, conditions.sensor.softness_px, (box.width, box.height))
 
-        behind = frame.pixels[box.slices].copy()
+        pixels = frame.pixels[reach.slices].copy()
         for patch in earlier:
-            patch.paste(behind, box.x, box.y)
-        behind = refract(behind, layer, shot, seating, face.head, look.sphere_dioptres)
-        return Patch(box.x, box.y, composite(behind, layer, shade, conditions, frame.index))
+            patch.paste(pixels, reach.x, reach.y)
+        if any(look.sphere_dioptres):
+            refract(pixels, layer, shot, seating, face.head, look.sphere_dioptres, (reach.x, reach.y))
+        composite(pixels, shade, layer, box.within(reach), conditions, frame.index)
+        return Patch(reach.x, reach.y, pixels)
 
     def _subject(self, look: Look, seating: Seating | None = None) -> Subject:
         placements = {role: seating.placement(role) if seating else np.eye(4) for role in Role}

@@ -114,13 +114,12 @@ class Canvas:
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, buffer)
         GL.glDrawBuffers(len(colours), colours)
 
-    def begin(self, width: int, height: int, *colours: np.ndarray) -> None:
-        """Clears each picture to its colour, and directs drawing to a corner of this size."""
+    def begin(self, width: int, height: int, blank: tuple[float, ...]) -> None:
+        """Clears every picture to one colour, and directs drawing to a corner of this size."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._id)
         GL.glViewport(0, 0, width, height)
-        for index, colour in enumerate(colours):
-            GL.glClearBufferfv(GL.GL_COLOR, index, colour)
-        GL.glClearBufferfi(GL.GL_DEPTH_STENCIL, 0, 1.0, 0)
+        GL.glClearColor(*blank)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)
 
     def read(self, index: int, width: int, height: int) -> np.ndarray:
         pixels = np.empty((height, width, 4), self._types[index])

@@ -10,7 +10,7 @@ from tryon.render.shot import Rectangle
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Face
 
-SHARPEST_PX = 0.45
+SHARPEST_PX = 0.55
 _SOFTEST_MM = 1.0
 _EYE_MM = (20.0, 12.0)
 """Half the size of the patch around each eye."""

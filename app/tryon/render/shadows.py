@@ -26,7 +26,7 @@ _OUTLINE_MM = (224, 128)
 """About the bridge, at a pixel to the millimetre."""
 _FAR_MM = 5000.0
 _BLURS_MM = (1.2, 3.5)
-_PIXELS_PER_MM = 0.6
+_PIXELS_PER_MM = 0.5
 _LOWEST_LIGHT = 0.65
 """A light more oblique than this is drawn in towards the front, since long shadows are mostly lost."""
 
@@ -38,15 +38,15 @@ class Shadow:
         front = {role: np.eye(4) for role in hulls if role not in SIDES}
         from_afar = Pose(np.eye(3), np.array([0, 0, -_FAR_MM]))
         shot = Shot(Camera(*_OUTLINE_MM, _FAR_MM), from_afar, Rectangle(0, 0, *_OUTLINE_MM), STUDIO)
-        passed = passes.layer(shot, replace(subject, placements=front), None, _OUTLINE_MM, 2).passed
-        crisp, soft = (Texture(cv2.GaussianBlur(passed, (0, 0), blur), tiled=False) for blur in _BLURS_MM)
+        blocked = passes.layer(shot, replace(subject, placements=front), None, _OUTLINE_MM, 2).blocked
+        crisp, soft = (Texture(cv2.GaussianBlur(blocked, (0, 0), blur), tiled=False) for blur in _BLURS_MM)
         self._outlines = crisp, soft
         # Each eight corners of a hull are one slice of it.
         slices = [np.ptp(hulls[role][:, 1].reshape(-1, 8), axis=1) for role in SIDES if role in hulls]
         self._side_half_height = float(np.median(np.concatenate(slices))) / 2 if slices else 0.0
 
     def cast(self, shot: Shot, head: HeadShape, seating: Seating, pixels_per_mm: float) -> np.ndarray:
-        """The share of light left in each pixel of the shot's rectangle, as BGRA uint8."""
+        """The share of light kept from each pixel of the shot's rectangle, as BGRA uint8."""
         box = shot.rectangle
         shrink = min(_PIXELS_PER_MM / pixels_per_mm, 1.0)
         size = math.ceil(box.width * shrink), math.ceil(box.height * shrink)

@@ -1,5 +1,6 @@
 """One view of one head: where it is, how it is lit, and which rectangle of the picture is wanted."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,10 @@ class Rectangle:
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
+    def within(self, outer: "Rectangle") -> "Rectangle":
+        """The same pixels, counted from the corner of `outer`."""
+        return Rectangle(self.x - outer.x, self.y - outer.y, self.width, self.height)
+
     @classmethod
     def around(cls, pixels: np.ndarray, margin: float, camera: Camera) -> "Rectangle | None":
         """The part of the picture within `margin` of the points' bounds, if any."""
@@ -50,11 +55,14 @@ class Shot:
         head_to_camera = np.eye(4)
         head_to_camera[:3, :3], head_to_camera[:3, 3] = self.pose.rotation, self.pose.position_mm
         light = self.light
+        x, y, z = light.direction
+        level = math.hypot(x, z)
         return np.concatenate(
             [
                 (self._projection() @ head_to_camera).ravel(),
                 head_to_camera.ravel(),
                 (*light.direction, light.share, *light.colour, self.fade_mm[0], *light.skin, self.fade_mm[1]),
+                (z / level, 0, -x / level, 0, -x * y / level, level, -z * y / level, 0),
             ],
             dtype=np.float32,
         )

@@ -49,10 +49,8 @@ def studio_shot(
 
 def cut_out(layer: Layer) -> np.ndarray:
     """RGBA with straight alpha, which over white looks as the layer would."""
-    added, passed = (
-        layer.added[..., 2::-1] / np.float32(ADDED_WHITE),
-        layer.passed[..., 2::-1] / np.float32(255),
-    )
+    added = layer.added[..., 2::-1] / np.float32(ADDED_WHITE)
+    passed = 1 - layer.blocked[..., 2::-1] / np.float32(255)
     over_white, over_black = (to_srgb(light).astype(np.float32) for light in (added + passed, added))
     clear = np.minimum(
         (over_white - over_black).min(axis=-1, keepdims=True) / 255, passed.max(axis=-1, keepdims=True)

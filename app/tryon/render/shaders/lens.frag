@@ -1,33 +1,26 @@
-// A lens is drawn twice: with FILTER it multiplies what lies behind, and without it adds its reflections.
+// A lens filters what lies behind it and reflects the room.
 
-in vec3 camera_position;
-in vec3 camera_normal;
-in vec2 lens_position;
+in vec4 ray_and_window;
+in vec2 height_and_glancing;
 
-uniform vec3 mirror;
-#ifdef FILTER
-uniform vec4 top;     // What passes there, and its height.
-uniform vec4 bottom;
-#endif
+uniform vec3 top;  // The share of light that passes there.
+uniform vec3 bottom;
+uniform vec3 reflectance;
 
 layout(location = 0) out vec4 added;
-layout(location = 1) out vec4 passed;
-
-// Both surfaces together, through a coating that leaves a green trace.
-const vec3 COATED = vec3(0.012, 0.017, 0.016);
+layout(location = 1) out vec4 blocked;
 
 void main() {
-    vec3 view = -normalize(camera_position);
-    vec3 normal = normalize(camera_normal);
-    float glancing = 0.6 * grazing(abs(dot(normal, view)));
-#ifdef FILTER
-    vec3 tint = mix(bottom.rgb, top.rgb, smoothstep(bottom.a, top.a, lens_position.y)) * (1.0 - glancing);
-    // The alphas are knocked out to mark where each lens shows.
-    added = stored(tint, step(0.0, lens_position.x));
-    passed = stored(tint, step(lens_position.x, 0.0));
-#else
-    vec3 light = mix(COATED + mirror, vec3(1.0), glancing) * room(reflect(-view, normal), 0.1);
-    added = stored(min(light, light_colour + 0.2 * light) / HEADROOM, 0.0);
-    passed = vec4(0.0);
-#endif
+    float glancing = height_and_glancing.y;
+    vec3 passed = mix(bottom, top, smoothstep(0.0, 0.85, height_and_glancing.x)) * (1.0 - glancing);
+
+    // Two panes, brighter towards the sky.
+    vec2 window = ray_and_window.zw;
+    float daylight = bar(abs(window.x) - 0.15, 0.135, 14.0) * bar(window.y, 0.26, 7.0) * (0.8 + 1.6 * window.y);
+    float seen = walls(ray_and_window.xy, 3.0) + 9.0 * light_share * daylight;
+    vec3 light = (reflectance + glancing) * seen * light_colour;
+
+    float cover = 1.0 - max(passed.r, max(passed.g, passed.b));
+    added = stored(highlight_limited(light), cover);
+    blocked = stored(1.0 - passed, cover);
 }

@@ -1,4 +1,4 @@
-// The share of light that still reaches the skin, from blurred outlines of the glasses.
+// The share of light that is kept from the skin, from blurred outlines of the glasses.
 
 in vec3 head_position;
 
@@ -25,7 +25,7 @@ void main() {
     );
     vec2 above = (skin.xy + vec2(0.0, 0.15 * gap)) * outline_box.xy + outline_box.zw;
     vec3 ambient = textureLod(soft_outline, above, 0.0).rgb;
-    vec3 blocked = 0.85 * light_share * (1.0 - direct) + 0.6 * (1.0 - light_share) * (1.0 - ambient);
+    vec3 blocked = 1.0 * light_share * direct + 0.7 * (1.0 - light_share) * ambient;
     blocked *= smoothstep(45.0, 15.0, gap);
 
     float behind = side_line.y - head_position.z;
@@ -34,5 +34,5 @@ void main() {
         * smoothstep(10.0, 45.0, behind) * smoothstep(fade_end + 8.0, fade_start + 8.0, head_position.z);
 
     // Light that scatters under the skin keeps shadows warm.
-    shade = vec4((1.0 - blocked * vec3(1.0, 0.98, 0.9)) * (1.0 - side), 1.0);
+    shade = vec4(mix(blocked, vec3(1.0), side) * vec3(1.0, 0.98, 0.9), 1.0);
 }

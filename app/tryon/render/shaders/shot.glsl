@@ -9,6 +9,8 @@ layout(std140, row_major) uniform Shot {
     float fade_start;      // The depths in head space over which the sides vanish.
     vec3 skin_colour;
     float fade_end;
+    vec3 window_across;    // At right angles to the main light.
+    vec3 window_up;
 };
 
 // Pictures are kept in OpenCV's order.
@@ -16,5 +18,8 @@ vec4 stored(vec3 colour, float alpha) {
     return vec4(colour.bgr, alpha);
 }
 
-// Bright highlights need room above white to survive being averaged.
-const float HEADROOM = 4.0;
+// Bends highlights over as a camera does, towards twice white, and fits that into the range 0 to 1.
+// With no limit, a single bright sample would turn a thin wire into a string of beads.
+vec3 highlight_limited(vec3 light) {
+    return light * inversesqrt(4.0 + light * light);
+}

@@ -1,6 +1,6 @@
-// Metal and acetate, opaque or clear, premultiplied.
+// Metal and acetate, opaque or clear.
 
-in vec3 camera_position;
+in vec3 to_camera;
 in vec3 camera_normal;
 in vec4 paint_and_depth;
 
@@ -13,11 +13,10 @@ uniform vec3 mottle;
 #endif
 
 layout(location = 0) out vec4 added;
-layout(location = 1) out vec4 passed;
+layout(location = 1) out vec4 blocked;
 
 void main() {
     vec3 colour = colour_and_opacity.rgb * paint_and_depth.rgb;
-    float opacity = colour_and_opacity.a;
     float metallic = metallic_and_roughness.x, roughness = metallic_and_roughness.y;
     float present = smoothstep(fade_end, fade_start, paint_and_depth.w);
 #ifdef TEXTURED
@@ -26,29 +25,35 @@ void main() {
     present *= texel.a;
 #endif
 
-    vec3 view = -normalize(camera_position);
     vec3 normal = normalize(camera_normal);
-    float facing = dot(normal, view);
+    float facing = dot(normal, to_camera);
     normal *= facing < 0.0 ? -1.0 : 1.0;  // Files often have faces inside out.
-    facing = abs(facing);
+    facing = min(abs(facing), 1.0);
 
     vec3 head_on = mix(vec3(0.04), colour, metallic);
-    vec3 reflectance = mix(head_on, max(head_on, 0.75 - roughness), grazing(facing));
-    vec3 reflected = reflectance * room(reflect(-view, normal), roughness);
+    vec3 reflectance = mix(head_on, max(head_on, 0.6 - roughness), grazing(facing));
+    vec3 reflected = reflectance * room(2.0 * facing * normal - to_camera, roughness);
 
-    float sky = 0.85 + 0.3 * normal.y;
+    float sky = 0.8 + 0.35 * normal.y;
     float direct = 1.25 * max(dot(normal, light_direction), 0.0);
-    vec3 lit = light_colour * mix(sky, direct, light_share);
+    vec3 scattered = colour * light_colour * mix(sky, direct, light_share) * (1.0 - metallic);
+    vec3 passed = vec3(0.0);
 
-    // Clear plastic shows mostly at its edges, where light is bent in from elsewhere.
-    float edge = (1.0 - facing) * (1.0 - facing);
-    float cover = mix(opacity, 1.0, 0.7 * edge);
-    vec3 inside = mix(skin_colour * 0.8, 0.6 * room(-reflect(view, normal.yxz * vec3(-1, 1, 1)), 0.3), 0.5);
-    vec3 body = colour * mix(lit, inside, min(1.0, 2.5 * (1.0 - opacity))) * (1.0 - metallic);
+#ifdef CLEAR
+    // Flat faces show what is behind, dyed. Rounded edges bend in light from elsewhere, in bright and
+    // dark lines; they gather it from above and give it out below.
+    float opacity = colour_and_opacity.a, haze = opacity * opacity * opacity;
+    vec3 dye = mix(vec3(1.0), colour, min(1.7 * opacity, 1.0));
+    float edge = 0.85 * smoothstep(0.97, 0.7, facing);
+    float gathered = bar(facing - 0.62, 0.16, 6.0) * (0.55 - 0.45 * normal.y);
+    vec3 bent = dye * (0.3 * skin_colour + gathered * light_colour);
+    scattered = mix(edge * bent + 0.1 * opacity * scattered, scattered, haze);
+    passed = dye * (1.0 - edge) * (1.0 - haze) * 0.92;
+#endif
 
-    // The head keeps light from whatever lies close along it.
-    float open = mix(0.55, 1.0, ramp(-40.0, 80.0, paint_and_depth.w - min(fade_start + 80.0, 0.0)));
-    vec3 light = open * (body * cover + reflected);
-    added = stored(min(light, 0.6 * HEADROOM) / HEADROOM, cover) * present;
-    passed = vec4(0.0, 0.0, 0.0, cover * present);
+    // The head and hair keep light from the sides, more so towards the ears.
+    float open = mix(0.45, 1.0, clamp((paint_and_depth.w - fade_start) / 60.0, 0.0, 1.0));
+    float cover = 1.0 - max(passed.r, max(passed.g, passed.b));
+    added = stored(highlight_limited(open * (scattered + reflected)), cover) * present;
+    blocked = stored(1.0 - passed, cover) * present;
 }

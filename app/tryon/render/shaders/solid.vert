@@ -5,13 +5,9 @@ layout(location = 3) in vec2 uv;
 
 uniform mat4 placement;
 
-out vec3 camera_position;
+out vec3 to_camera;
 out vec3 camera_normal;
-#ifdef LENS
-out vec2 lens_position;
-#else
 out vec4 paint_and_depth;
-#endif
 #ifdef TEXTURED
 uniform float mottled;
 out vec2 texture_position;
@@ -20,16 +16,12 @@ out vec2 texture_position;
 void main() {
     vec4 on_head = placement * vec4(position, 1.0);
     gl_Position = head_to_clip * on_head;
-    camera_position = (head_to_camera * on_head).xyz;
+    to_camera = -normalize((head_to_camera * on_head).xyz);
     camera_normal = mat3(head_to_camera) * (mat3(placement) * normal);
-#ifdef LENS
-    lens_position = position.xy;
-#else
     paint_and_depth = vec4(paint, on_head.z);
-#endif
 #ifdef TEXTURED
-    // Blotches run through the material, so the sheet is projected at a slant to every face of it.
-    vec2 in_sheet = (position.xy + position.z * vec2(0.9 * sign(position.x), 0.45)) / 96.0;
+    // Blotches run through the material, so their sheet is projected at a slant to every face of it.
+    vec2 in_sheet = (position.xy + position.z * vec2(0.8 * sign(position.x), 0.3)) / 128.0;
     texture_position = mix(vec2(uv.x, 1.0 - uv.y), in_sheet, mottled);
 #endif
 }
