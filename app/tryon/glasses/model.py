@@ -27,7 +27,7 @@ class Part:
     role: Role
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class MarkedSize:
     """The size printed on a pair, such as 52□18-140."""
 
@@ -71,3 +71,7 @@ class Glasses:
     """The lenses that the pair comes with; None for the mesh's own lens material."""
     guesses: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def triangle_count(self) -> int:
+        return sum(len(part.surface.triangles) for part in self.parts)

@@ -1,7 +1,9 @@
 """The optional YAML file beside a mesh, which labels it and overrides any guess."""
 
+import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +11,10 @@ from typing import Annotated, Literal
 import msgspec
 import yaml
 
+from tryon.errors import InputError
 from tryon.glasses.finishes import FINISHES, LENS_STYLES
+from tryon.glasses.formats import is_model
+from tryon.glasses.formats.folder import printable
 from tryon.glasses.model import MarkedSize
 from tryon.glasses.surface import Material, linear_color
 from tryon.yaml_files import read_yaml
@@ -22,6 +27,7 @@ Millimetres = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 _NUMBER = r"(\d{1,3}(?:[.,]\d+)?)"
 _MARKED_SIZE = re.compile(rf"{_NUMBER}\s*[-–□☐◻▢/x× ]\s*{_NUMBER}\s*[-–/x× ]\s*{_NUMBER}")
 _HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}")
+_BLAND_NAMES = ("scene", "model", "untitled")
 
 
 class Sidecar(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -49,6 +55,9 @@ class Sidecar(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     def __post_init__(self) -> None:
         for size in filter(None, [self.size, *self.sizes]):
             parse_marked_size(size)
+        for file in self.sizes.values():
+            if re.search(r"[/\\:\0]", file) or not is_model(Path(file)):
+                raise ValueError(f"the size `{file[:40]}` should be a model file in the same folder")
         if self.up and self.front and self.up[-1] == self.front[-1]:
             raise ValueError("up and front must be different axes")
         if self.units and self.width_mm:
@@ -74,17 +83,43 @@ def parse_marked_size(text: str) -> MarkedSize:
     return MarkedSize(*numbers)
 
 
-def sidecar_paths(mesh: Path) -> list[Path]:
-    """Where the sidecar of `mesh` may be, the usual place first."""
-    return [mesh.with_suffix(suffix) for suffix in (".yaml", ".yml", ".YAML", ".YML")]
+def sidecar_path(mesh: Path) -> Path | None:
+    paths = (mesh.with_name(_stem(mesh) + suffix) for suffix in (".yaml", ".yml", ".YAML", ".YML"))
+    return next((path for path in paths if os.path.isfile(path) and path.stat().st_size), None)
 
 
 def read_sidecar(mesh: Path) -> Sidecar:
-    """The sidecar of `mesh`; an empty one if it has none."""
-    for path in sidecar_paths(mesh):
-        if path.is_file() and path.stat().st_size:
-            return read_yaml(path, Sidecar, "a model's YAML file", VERSION)
+    """The sidecar of `mesh`, or that of the pair which lists it under `sizes`, or an empty one."""
+    if path := sidecar_path(mesh):
+        return _read(path)
+    # A further size is named after its pair, as panto-51.obj is after panto.obj.
+    stem = _stem(mesh)
+    for cut in reversed(list(re.finditer(r"(?<=.)[-_ ]", stem))):
+        main = mesh.with_name(stem[: cut.start()] + mesh.name[len(stem) :])
+        if path := sidecar_path(main):
+            with suppress(InputError):
+                pair = _read(path)
+                for size, file in pair.sizes.items():
+                    if file == mesh.name:
+                        name = model_name(main, pair)
+                        return msgspec.structs.replace(pair, name=name, size=size, width_mm=None, sizes={})
     return Sidecar()
+
+
+def model_name(mesh: Path, sidecar: Sidecar) -> str:
+    """The sidecar's name, else the file's; or the folder's, if the file is just "scene" or the like."""
+    stem = _stem(mesh)
+    if stem.casefold() in _BLAND_NAMES:
+        stem = mesh.absolute().parent.name or stem
+    return printable(" ".join((sidecar.name or "").split()) or stem, 100)
+
+
+def _stem(mesh: Path) -> str:
+    return Path(mesh.stem).stem if mesh.suffix.lower() == ".gz" else mesh.stem
+
+
+def _read(path: Path) -> Sidecar:
+    return read_yaml(path, Sidecar, "a model's YAML file", VERSION)
 
 
 def encode_sidecar(sidecar: Sidecar) -> bytes:

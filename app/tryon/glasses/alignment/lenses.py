@@ -1,0 +1,103 @@
+"""Finds the lenses: whatever sheet lies across the line of sight. Lengths are nominal millimetres."""
+
+import math
+
+import numpy as np
+
+from tryon.glasses.alignment.mesh import Mesh
+from tryon.glasses.geometry import area_vectors, bounds, connected_labels, dots, neighbouring_triangles, unit
+
+FRONT_DEPTH = 50.0
+"""Even a wrapped front ends within this."""
+
+_EYE_X = 33.0
+_SMOOTH = math.cos(math.radians(25))
+
+
+def eye_centres(samples: np.ndarray) -> tuple[np.ndarray, float]:
+    """(2, 3) points in the middle of each rim, judged from the front's outline, and the rims' height."""
+    x, z = np.abs(samples[:, 0]), samples[:, 2]
+    column = samples[(np.abs(x - _EYE_X) < 10) & (z > -0.6 * FRONT_DEPTH)]
+    low, high = bounds(column if len(column) else samples)
+    _, y, depth = (low + high) / 2
+    return np.array([[-_EYE_X, y, depth], [_EYE_X, y, depth]]), float(high[1] - low[1])
+
+
+def crossings(corners: np.ndarray, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which of the (m, 3, 3) triangles lie on the line along z through `point`, and at what z."""
+    x, y = corners[..., 0] - point[0], corners[..., 1] - point[1]
+    weights = x[:, [1, 2, 0]] * y[:, [2, 0, 1]] - x[:, [2, 0, 1]] * y[:, [1, 2, 0]]
+    total = weights.sum(axis=1)
+    hit = np.flatnonzero((np.abs(total) > 1e-12) & (weights * np.sign(total)[:, None] >= -1e-12).all(axis=1))
+    return hit, dots(weights[hit], corners[hit, :, 2]) / total[hit]
+
+
+def find_lenses(mesh: Mesh, samples: np.ndarray) -> np.ndarray:
+    """For each triangle, whether it is part of a lens."""
+    sights = _lines_of_sight(mesh, samples)
+    pieces = sorted(_across_sight(mesh.piece_of, sights))
+    covering = np.isin(mesh.piece_of, pieces)
+    frame_materials = np.bincount(mesh.material_of[~covering], minlength=len(mesh.materials)) > 0
+    lows, highs = mesh.piece_bounds()
+
+    lenses = np.zeros(len(mesh.triangles), dtype=bool)
+    for piece in pieces[:16]:
+        own = mesh.piece_of == piece
+        material = mesh.material_of[own.argmax()]
+        low, high = lows[piece], highs[piece]
+        shallow = low[2] > -1.3 * FRONT_DEPTH
+        one_sided = low[0] > -2 or high[0] < 2
+        distinct = mesh.materials[material].opacity < 1 or not frame_materials[material]
+        if shallow and distinct and (one_sided or not covering.all()):
+            lenses |= own
+            continue
+        # Made of the frame's own stuff, the piece is a lens only if little of it is not sheet.
+        sheets = _sheets(mesh, own, sights)
+        if sheets.any():
+            share = np.ptp(mesh.points_of(sheets), axis=0)[:2] / (high - low)[:2]
+            lenses |= own if shallow and one_sided and share.min() > 0.92 else sheets
+    return lenses
+
+
+def _lines_of_sight(mesh: Mesh, samples: np.ndarray) -> list[list[np.ndarray]]:
+    """For each eye, the triangles met by each of nine lines through the middle of its rim."""
+    centres, height = eye_centres(samples)
+    x, y, z = (mesh.coordinates(axis) for axis in range(3))
+    rise = 0.18 * height
+    level = (y.max(axis=0) >= centres[0, 1] - rise) & (y.min(axis=0) <= centres[0, 1] + rise)
+    level &= z.max(axis=0) > -FRONT_DEPTH
+    sights = []
+    for centre in centres:
+        near = np.flatnonzero(level & (x.max(axis=0) >= centre[0] - 9) & (x.min(axis=0) <= centre[0] + 9))
+        corners = mesh.points[mesh.triangles[near]]
+        grid = [centre[:2] + (across, up) for across in (-9, 0, 9) for up in (-rise, 0, rise)]
+        sights.append([near[crossings(corners, point)[0]] for point in grid])
+    return sights
+
+
+def _across_sight(group_of: np.ndarray, sights: list[list[np.ndarray]]) -> set[int]:
+    """The groups of triangles that most lines of either eye meet."""
+    found: set[int] = set()
+    for lines in sights:
+        groups, counts = np.unique(
+            np.concatenate([np.unique(group_of[met]) for met in lines]), return_counts=True
+        )
+        found.update(groups[counts > len(lines) // 2].tolist())
+    return found - {-1}
+
+
+def _sheets(mesh: Mesh, piece: np.ndarray, sights: list[list[np.ndarray]]) -> np.ndarray:
+    """The smooth, forward-facing patches of a piece that cover one eye, and not the bridge too."""
+    triangles = mesh.triangles[piece]
+    normals = unit(area_vectors(mesh.points, triangles))
+    first, second = neighbouring_triangles(triangles)
+    facing = np.abs(normals[:, 2]) > 0.3
+    smooth = facing[first] & facing[second] & (np.abs(dots(normals[first], normals[second])) > _SMOOTH)
+    patch_of = np.full(len(piece), -1)
+    patch_of[piece] = connected_labels(len(triangles), first[smooth], second[smooth])
+    sheets = np.zeros(len(piece), dtype=bool)
+    for patch in sorted(_across_sight(patch_of, sights))[:16]:
+        x = mesh.points_of(patch_of == patch)[:, 0]
+        if x.min() > 1 or x.max() < -1:
+            sheets |= patch_of == patch
+    return sheets

@@ -1,0 +1,156 @@
+"""Finds which way a pair of glasses faces, and whether a shape is glasses at all."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM
+from tryon.glasses.alignment.symmetry import find_mirror
+from tryon.glasses.geometry import affine, apply, lengths, rotation_about, unit
+
+SAMPLES = 12_000
+
+_X = np.array([1.0, 0.0, 0.0])
+_SNAP = math.cos(math.radians(12))
+"""Sides slope a little by design, so a file's axis this close to them is taken to be meant."""
+
+
+@dataclass(frozen=True, eq=False)
+class Orientation:
+    matrix: np.ndarray
+    """4×4 to head axes, with the front at its nominal width, about x = 0 and just behind z = 0."""
+    doubt: str | None
+    """Why this doesn't look like glasses; None if it does."""
+
+    @property
+    def scale(self) -> float:
+        return float(lengths(self.matrix[0, :3]))
+
+    @property
+    def rotation(self) -> np.ndarray:
+        return self.matrix[:3, :3] / self.scale
+
+
+def find_orientation(
+    samples: np.ndarray, up: np.ndarray | None = None, front: np.ndarray | None = None
+) -> Orientation:
+    """From points spread over the surface. An `up` or `front` that is given is kept."""
+    mirror = find_mirror(samples)
+    across = mirror.normal
+    other = unit(np.cross(across, np.eye(3)[np.abs(across).argmin()]))
+    rotation = np.array([across, other, np.cross(across, other)])
+    centre = samples.mean(axis=0)
+    centre += (mirror.offset - centre @ across) * across
+    centred = samples - centre
+
+    rotation = _facing_forwards(centred @ rotation.T) @ rotation
+    rotation = _snapped(rotation)
+    if _uprightness(_nominal(centred @ rotation.T)) < 0:
+        rotation = rotation * [[-1], [-1], [1]]
+    rotation = _overridden(rotation, up, front)
+
+    matrix = affine(rotation, -rotation @ centre)
+    matrix = _to_nominal(apply(matrix, samples)) @ matrix
+    if up is not None and front is not None:
+        return Orientation(matrix, None)
+    return Orientation(
+        matrix, "it is not symmetrical" if mirror.error > 0.03 else _doubt(apply(matrix, samples))
+    )
+
+
+def _to_nominal(points: np.ndarray) -> np.ndarray:
+    nose = points[:, 2].max()
+    width = whole = np.ptp(points[:, 0])
+    for _ in range(2):  # Sides may splay far wider than the front.
+        width = max(np.ptp(points[points[:, 2] >= nose - 0.25 * width, 0]), 0.4 * whole)
+    scale = NOMINAL_WIDTH_MM / (width or np.ptp(points))
+    return affine(scale * np.eye(3), np.array([0, 0, -scale * nose]))
+
+
+def _nominal(points: np.ndarray) -> np.ndarray:
+    return apply(_to_nominal(points), points)
+
+
+def _facing_forwards(points: np.ndarray) -> np.ndarray:
+    """The turn about x that points the front along +z."""
+
+    def towards(direction: np.ndarray) -> np.ndarray:
+        return rotation_about(_X, math.atan2(direction[0], direction[1]))
+
+    width = np.ptp(points[:, 0])
+    offsets = np.abs(points[:, 0])
+    middle = points[offsets <= max(0.25 * width, np.quantile(offsets, 0.05)), 1:]
+    profile = points[:, 1:] - np.median(middle, axis=0)
+    reach = lengths(profile)
+    far = np.quantile(reach, 0.98)
+    if far > 0.36 * width:
+        # The sides run back from the front. Their first, straight stretch gives the level.
+        turn = towards(-profile[reach >= far].mean(axis=0))
+        for _ in range(3):
+            side = profile @ turn[1:, 1:].T
+            near, later = (side[np.abs(side[:, 1] / far + share) < 0.08] for share in (0.32, 0.6))
+            if len(near) and len(later):
+                turn = towards(near.mean(axis=0) - later.mean(axis=0)) @ turn
+        return turn
+
+    # A front alone is flattest from front to back, and its ends, pads and folded sides lie behind.
+    thinnest = np.linalg.eigh(middle.T @ middle / len(middle) - np.outer(*[middle.mean(axis=0)] * 2))[1][:, 0]
+    depth = profile @ thinnest
+    behind = np.quantile(depth, [0.01, 0.99]).sum() + depth[offsets >= np.quantile(offsets, 0.9)].mean()
+    return towards(-thinnest if behind > 0 else thinnest)
+
+
+def _snapped(rotation: np.ndarray) -> np.ndarray:
+    """Levels the model on the file's own up or forward axis, where one is close."""
+    across, upward, forward = rotation
+    row, axis = divmod(int(np.abs(rotation[1:]).argmax()), 3)
+    wanted = np.eye(3)[axis] * np.sign(rotation[1 + row, axis])
+    level = unit(wanted - (wanted @ across) * across)
+    if level @ rotation[1 + row] < _SNAP or level @ wanted < _SNAP:
+        return rotation
+    upward, forward = (level, np.cross(across, level)) if row == 0 else (np.cross(level, across), level)
+    return np.array([across, upward, forward])
+
+
+def _uprightness(points: np.ndarray) -> float:
+    """Above zero if upright: bridge and hinges are high on the front, and the tips drop."""
+    x, y, z = np.abs(points[:, 0]), points[:, 1], points[:, 2]
+
+    def middle(chosen: np.ndarray) -> float:
+        return float(y[chosen].min() + y[chosen].max()) / 2 if chosen.any() else math.nan
+
+    front = middle((x < 55) & (z > -30))
+    roots = middle((z < -38) & (z > -55))
+    votes = [middle((x < 2.5) & (z > -30)) - front, roots - front, roots - middle(z < min(z.min() + 10, -70))]
+    return float(np.nansum(np.clip(votes, -8, 8) * [2, 1, 1]))
+
+
+def _overridden(rotation: np.ndarray, up: np.ndarray | None, front: np.ndarray | None) -> np.ndarray:
+    def square_to(axis: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        guess = first if abs(first @ axis) < 0.8 else second
+        return unit(guess - (guess @ axis) * axis)
+
+    if up is not None:
+        front = square_to(up, rotation[2], rotation[1]) if front is None else front
+    elif front is not None:
+        up = square_to(front, rotation[1], rotation[2])
+    else:
+        return rotation
+    return np.array([np.cross(up, front), up, front])
+
+
+def _doubt(points: np.ndarray) -> str | None:
+    x, y, z = np.abs(points[:, 0]), points[:, 1], points[:, 2]
+    front, bridge = y[(x < 55) & (z > -35)], y[(x < 3) & (z > -35)]
+    if not len(bridge) or not ((x > 20) & (x < 50) & (z > -35)).any():
+        return "it has no front with a bridge"
+    if not 10 < np.ptp(front) < 100 or np.ptp(y) > 130 or z.min() < -300:
+        return "it has not their proportions"
+    if np.mean((x < 30) & (z < -50) & (z > 0.75 * z.min())) > 0.02:
+        return "it leaves no room for a head"
+    has_notch = bridge.min() - front.min() > 0.15 * np.ptp(front)
+    has_sides = z.min() < -60 and np.mean(z < -45) < 0.8 and np.ptp(y[z < -45]) < 70
+    if not has_sides and not (has_notch and np.quantile(z[x < 45], 0.35) > -25):
+        return "it has neither sides nor a gap for the nose"
+    return None

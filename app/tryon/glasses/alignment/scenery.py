@@ -1,0 +1,76 @@
+"""Tells the glasses from whatever else is in their file: floors, backdrops, heads and props."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM, Mesh
+from tryon.glasses.alignment.orientation import SAMPLES, Orientation, find_orientation
+from tryon.glasses.geometry import area_vectors, bounds, connected_labels
+
+_MAX_TRIES = 10
+_CELLS = 14
+"""Pieces belong together if they touch neighbouring cells of a grid this many across."""
+
+
+def find_glasses_among(
+    mesh: Mesh, up: np.ndarray | None, front: np.ndarray | None
+) -> tuple[np.ndarray, Orientation] | None:
+    """The triangles of the first group of pieces that looks like glasses, and how it lies."""
+    groups = _groups(mesh, np.ones(mesh.piece_count, dtype=bool), np.inf)
+    for pieces, narrowest_dropped in itertools.islice(groups, _MAX_TRIES):
+        kept = pieces[mesh.piece_of]
+        samples, _ = mesh.sample(SAMPLES, kept)
+        found = find_orientation(samples)
+        # A slab that is small beside the rest was a lens, and not a floor.
+        if not found.doubt and narrowest_dropped * found.scale > 0.45 * NOMINAL_WIDTH_MM:
+            return kept, found if up is None and front is None else find_orientation(samples, up, front)
+    return None
+
+
+def _groups(mesh: Mesh, pieces: np.ndarray, narrowest: float) -> Iterator[tuple[np.ndarray, float]]:
+    """Each cluster of pieces, then what is left of it as its broadest slabs are taken away."""
+    areas = np.bincount(mesh.piece_of, mesh.areas, len(pieces)) * pieces
+    if not areas.any():
+        return
+    clusters = _clusters(mesh, pieces)
+    if len(np.unique(clusters[pieces])) > 1:
+        for cluster in np.argsort(-np.bincount(clusters, areas))[:_MAX_TRIES]:
+            yield from _groups(mesh, pieces & (clusters == cluster), narrowest)
+        return
+    yield pieces, narrowest
+    breadth, slab = max(
+        (_slab_breadth(mesh, piece), piece) for piece in np.argsort(-areas)[:6] if areas[piece]
+    )
+    if breadth:
+        yield from _groups(mesh, pieces & (np.arange(len(pieces)) != slab), min(narrowest, breadth))
+
+
+def _clusters(mesh: Mesh, pieces: np.ndarray) -> np.ndarray:
+    """A number for each piece, shared by those that lie close together."""
+    samples, triangles = mesh.sample(SAMPLES, pieces[mesh.piece_of])
+    corners = pieces[mesh.piece_of_point]
+    points = np.concatenate([samples, mesh.points[corners]])
+    owners = np.concatenate([mesh.piece_of[triangles], mesh.piece_of_point[corners]])
+    low, high = bounds(points)
+    side = _CELLS + 3
+    steps = np.array([side * side, side, 1])
+    cells = (1 + (points - low) * (_CELLS / (high - low).max())).astype(np.int64) @ steps
+
+    # Cells are linked to their occupied neighbours, and pieces, numbered after them, to their cells.
+    filled = np.bincount(cells, minlength=side**3) > 0
+    around = np.flatnonzero(filled)[:, None] + np.array(list(itertools.product((-1, 0, 1), repeat=3))) @ steps
+    here = np.broadcast_to(around[:, 13:14], around.shape)[filled[around]]
+    first, second = np.concatenate([here, cells]), np.concatenate([around[filled[around]], owners + side**3])
+    return connected_labels(side**3 + len(pieces), first, second)[side**3 :]
+
+
+def _slab_breadth(mesh: Mesh, piece: int) -> float:
+    """The second longest extent of a piece that fills its outline, as glasses seen from above don't."""
+    own = mesh.piece_of == piece
+    samples, _ = mesh.sample(1000, own)
+    axes = np.linalg.eigh(np.cov(samples.T))[1]
+    _, breadth, length = np.ptp(samples @ axes, axis=0)
+    covered = np.abs(area_vectors(mesh.points, mesh.triangles[own]) @ axes[:, 0]).sum()
+    return float(breadth) if covered > 0.45 * breadth * length else 0.0

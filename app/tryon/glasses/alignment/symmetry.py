@@ -1,0 +1,78 @@
+"""Finds the plane that mirrors a pair of glasses onto itself."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tryon.glasses.geometry import dots, lengths, unit
+
+_TARGETS, _PROBES = 4000, 300
+_LEAST_WIDTH = 0.45
+"""Of the longest extent. Glasses nearly mirror top to bottom too, but are not that tall."""
+_SNAP = math.cos(math.radians(0.75))
+
+
+@dataclass(frozen=True, eq=False)
+class Mirror:
+    normal: np.ndarray
+    offset: float
+    error: float
+    """The typical distance from a mirrored point to the surface, as a share of the model's length."""
+
+
+def find_mirror(samples: np.ndarray) -> Mirror:
+    """The file's own axes are preferred, and a plane within a hair of one is taken to be it."""
+    centre = samples.mean(axis=0)
+    principal = np.linalg.eigh(np.cov(samples.T))[1].T[::-1]
+    length = float(np.ptp(samples @ principal.T, axis=0).max())
+    cloud = _Cloud((samples - centre) / length)
+
+    def best_of(normals: np.ndarray, count: int, steps: int) -> list[Mirror]:
+        wide = [normal for normal in normals if np.ptp(cloud.points @ normal) >= _LEAST_WIDTH]
+        return sorted((cloud.fitted(normal, steps) for normal in wide), key=lambda mirror: mirror.error)[
+            :count
+        ]
+
+    (best,) = best_of(np.eye(3), 1, steps=2) or best_of(principal, 1, steps=2)
+    if best.error > 1.15 * cloud.spacing or np.abs(best.normal).max() < _SNAP:
+        # Width and depth are much alike, so the principal axes may lie anywhere in their plane.
+        angles = np.radians(np.arange(0, 180, 15))[:, None]
+        starts = best_of(np.cos(angles) * principal[0] + np.sin(angles) * principal[1], 3, steps=0)
+        (best,) = best_of(np.array([mirror.normal for mirror in (best, *starts)]), 1, steps=12)
+
+    normal = best.normal
+    if np.abs(normal).max() >= _SNAP:
+        normal = normal.round()
+    return Mirror(normal, best.offset * length + centre @ normal, best.error)
+
+
+class _Cloud:
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = points
+        self._probes, self._targets = points[:_PROBES], points[_PROBES : _PROBES + _TARGETS]
+        self._table = np.vstack([-2 * self._targets.T, dots(self._targets, self._targets)]).astype(np.float32)
+        self.spacing = self._matches(self._probes)[1].mean()
+        """The error of a perfect mirror."""
+
+    def fitted(self, normal: np.ndarray, steps: int) -> Mirror:
+        """Improves a plane by pairing mirrored points with their nearest neighbours."""
+        offset = 0.0
+        for step in range(steps + 1):
+            heights = self._probes @ normal - offset
+            partners, gaps = self._matches(self._probes - 2 * heights[:, None] * normal)
+            if step < steps:
+                close = gaps <= max(np.quantile(gaps, 0.75), 3 * self.spacing)
+                spans = (self._probes - partners)[close] * np.sign(heights[close])[:, None]
+                middles = (self._probes + partners)[close] / 2
+                centred = middles - middles.mean(axis=0)
+                # The best plane runs through the middles of the pairs, and square to their spans.
+                better = np.linalg.eigh(4 * centred.T @ centred - spans.T @ spans)[1][:, 0]
+                normal = unit(better * np.copysign(1, better @ normal))
+                offset = float(middles.mean(axis=0) @ normal)
+        return Mirror(normal, offset, float(gaps.mean()))
+
+    def _matches(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        padded = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
+        partners = self._targets[(padded @ self._table).argmin(axis=1)]
+        return partners, lengths(points - partners)

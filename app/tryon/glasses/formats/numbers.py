@@ -1,0 +1,16 @@
+"""Reads long runs of numbers from text at C speed."""
+
+import warnings
+
+import numpy as np
+
+
+def read_numbers(text: bytes, dtype: type = np.float64) -> np.ndarray | None:
+    """The numbers between blanks in `text`; None if anything else is there."""
+    if not text or text.isspace():
+        return np.empty(0, dtype)
+    try:
+        with warnings.catch_warnings(action="error", category=DeprecationWarning):  # NumPy before 2.3.
+            return np.fromstring(text, dtype, sep=" ")
+    except (ValueError, DeprecationWarning):
+        return None

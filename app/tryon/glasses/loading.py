@@ -1,0 +1,48 @@
+"""From a model file to glasses that are ready to wear."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tryon.errors import InputError
+from tryon.glasses.alignment.aligner import align
+from tryon.glasses.formats import read_scene, require_model
+from tryon.glasses.formats.folder import ModelFolder
+from tryon.glasses.formats.limits import BadModel
+from tryon.glasses.model import Glasses
+from tryon.glasses.sidecar import Sidecar, colourway_materials, model_name, read_sidecar
+from tryon.glasses.simplifying import within_budget
+
+
+def load_glasses(path: Path) -> Glasses:
+    """Aligned, labelled and light enough to draw. Safe on any thread."""
+    require_model(path)
+    sidecar = read_sidecar(path)
+    glasses = _aligned(path, sidecar, ModelFolder(path))
+    return _labelled(replace(glasses, parts=within_budget(glasses.parts)), path, sidecar)
+
+
+def measure_glasses(path: Path, folder: ModelFolder | None = None) -> Glasses:
+    """The same pair with every triangle that the file gives it, read afresh."""
+    require_model(path)
+    sidecar = read_sidecar(path)
+    return _labelled(_aligned(path, sidecar, folder or ModelFolder(path)), path, sidecar)
+
+
+def _aligned(path: Path, sidecar: Sidecar, folder: ModelFolder) -> Glasses:
+    try:
+        return align(read_scene(path, folder), sidecar)
+    except BadModel as error:
+        raise InputError(path, str(error), error.remedy) from error
+
+
+def _labelled(glasses: Glasses, path: Path, sidecar: Sidecar) -> Glasses:
+    own = {part.surface.material.name: part.surface.material for part in glasses.parts}
+    return replace(
+        glasses,
+        name=model_name(path, sidecar),
+        marked=sidecar.marked,
+        colourways={
+            name: colourway_materials(finishes, own) for name, finishes in sidecar.colourways.items()
+        },
+        lens_style=sidecar.lens_style.lower() if sidecar.lens_style else glasses.lens_style,
+    )
