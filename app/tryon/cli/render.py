@@ -1,0 +1,92 @@
+"""`tryon render`: glasses on photos and videos, with no window."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tryon.cli import options
+from tryon.cli.running import for_each
+from tryon.errors import InputError
+from tryon.files import refuse_overwriting, unused_path
+from tryon.locations import DEMO_PORTRAIT
+from tryon.media.kinds import WRITABLE_PHOTO_SUFFIXES, WRITABLE_VIDEO_SUFFIXES, is_video
+from tryon.tracking.options import TrackerKind
+
+_WRITABLE = (*WRITABLE_PHOTO_SUFFIXES, *WRITABLE_VIDEO_SUFFIXES)
+
+
+def render(
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE|FOLDER", help="A folder, for several inputs.")
+    ],
+    inputs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[INPUT...]", help="Photos and videos. Without any, the demo portrait."),
+    ] = None,
+    glasses: options.GlassesOption = None,
+    colourway: Annotated[
+        str | None, typer.Option(metavar="NAME", help="One of the pair's colourways.")
+    ] = None,
+    lenses: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as clear, grey or gradient.")
+    ] = None,
+    sphere: Annotated[
+        tuple[float, float],
+        typer.Option(metavar="RIGHT LEFT", help="The prescription's sphere powers, in dioptres."),
+    ] = (0.0, 0.0),
+    pd: options.PdOption = None,
+    tracker_kind: options.TrackerOption = TrackerKind.LANDMARKS,
+    fov: options.FieldOfViewOption = None,
+    face_cascade: options.FaceCascadeOption = None,
+    eye_cascade: options.EyeCascadeOption = None,
+) -> None:
+    """Put glasses on photos or videos, and print the name of each file written."""
+    sources = inputs or [DEMO_PORTRAIT]
+    target = Path(output)
+    into_folder = _names_a_folder(output, len(sources))
+    if not into_folder:
+        refuse_overwriting([target], sources)
+        _check_format(sources[0], target)
+
+    from tryon.glasses.catalogue import find_glasses
+    from tryon.glasses.choosing import choose_look
+    from tryon.pipeline import open_pipeline
+    from tryon.progress import with_progress
+
+    look = choose_look(find_glasses(glasses), colourway, lenses, sphere)
+    tracking = options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade)
+    with open_pipeline(tracking, look) as pipeline:
+
+        def render_one(source: Path) -> None:
+            written = unused_path(target / _name_for(source)) if into_folder else target
+            pipeline.render(source, written)
+            print(written, flush=True)
+
+        for_each(with_progress(sources, "Files", len(sources)) if len(sources) > 1 else sources, render_one)
+
+
+def _names_a_folder(output: str, input_count: int) -> bool:
+    path = Path(output)
+    if path.is_dir() or output.endswith(("/", os.sep)):
+        return True
+    if input_count > 1 and (path.exists() or path.suffix.lower() in _WRITABLE):
+        raise typer.BadParameter("several inputs need a folder, not a file", param_hint="--output")
+    return input_count > 1 or not (path.suffix or path.exists())
+
+
+def _suffixes_for(source: Path) -> tuple[str, ...]:
+    return WRITABLE_VIDEO_SUFFIXES if is_video(source) else WRITABLE_PHOTO_SUFFIXES
+
+
+def _check_format(source: Path, output: Path) -> None:
+    if output.suffix.lower() not in _suffixes_for(source):
+        cause = f"{source.name} cannot be saved in this format"
+        raise InputError(output, cause, f"End the name in one of {', '.join(_suffixes_for(source))}.")
+
+
+def _name_for(source: Path) -> str:
+    if source.suffix.lower() in _suffixes_for(source):
+        return source.name
+    return source.stem + (".mp4" if is_video(source) else ".jpg")
