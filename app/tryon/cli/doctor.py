@@ -1,0 +1,18 @@
+"""`tryon doctor`: what works on this machine, and the remedy for what doesn't."""
+
+import typer
+
+
+def doctor() -> None:
+    """Check cameras, OpenGL, OpenCV and the data files, with a remedy for each problem."""
+    from tryon.diagnosis import CHECKS, Status, examine
+
+    healthy = True
+    for subject, check in CHECKS.items():
+        for finding in examine(check):
+            print(f"{finding.status:<8} {subject:<8} {finding.text}", flush=True)
+            if finding.remedy:
+                print(f"{'':<17} {finding.remedy}", flush=True)
+            healthy = healthy and finding.status is not Status.PROBLEM
+    if not healthy:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""The fitting room: everything that the window knows and does, with no ImGui in it."""

@@ -1,0 +1,32 @@
+"""What the command line asks of the window, and the first pair, which loads while the rest starts."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tryon.fitting.settings import SettingsFile
+from tryon.fitting.workshop import Workshop
+from tryon.glasses.catalogue import find_entry, list_catalogue
+from tryon.tracking.options import TrackingOptions
+
+
+@dataclass(frozen=True)
+class Launch:
+    source: int | Path | None = None
+    """A camera's index or a file; None for the usual camera."""
+    glasses: str | None = None
+    tracking: TrackingOptions = field(default_factory=TrackingOptions)
+    kiosk: bool = False
+
+
+class Opening:
+    """Imports little, so that the workshop is at work on another core as early as can be."""
+
+    def __init__(self, launch: Launch) -> None:
+        self.launch = launch
+        self.settings = SettingsFile()
+        self.catalogue = list_catalogue()
+        last_worn = None if launch.glasses or launch.kiosk else self.settings.current.glasses
+        remembered = next((entry for entry in self.catalogue if entry.name == last_worn), None)
+        self.entry = remembered or find_entry(launch.glasses)
+        self.workshop = Workshop()
+        self.glasses = self.workshop.submit("load", self.entry.path)

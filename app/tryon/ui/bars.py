@@ -1,0 +1,161 @@
+"""The strips around the stage: messages above it; the worn pair, the tools and the timeline below."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from tryon.fitting.activities import Countdown, Recorder
+from tryon.fitting.messages import Message, Tone
+from tryon.fitting.recording import Review
+from tryon.fitting.verdict import Verdict
+from tryon.media.camera import CameraSource
+from tryon.ui import theme
+from tryon.ui.kit import Kit
+from tryon.ui.layout import Area
+from tryon.ui.view import Page, View
+
+_TONES = {
+    Tone.HINT: (theme.DOUBT_WASH, theme.DOUBT, icons.ICON_FA_LIGHTBULB),
+    Tone.DONE: (theme.ACCENT_WASH, theme.ACCENT, icons.ICON_FA_CIRCLE_CHECK),
+    Tone.TROUBLE: (theme.POOR_WASH, theme.POOR, icons.ICON_FA_TRIANGLE_EXCLAMATION),
+}
+
+
+class Tool(NamedTuple):
+    label: str
+    icon: str
+    action: Callable[[], None]
+    on: bool = False
+    enabled: bool = True
+
+
+def draw_header(view: View, area: Area) -> None:
+    kit, room, unit = view.kit, view.room, view.kit.unit
+    message, inner = room.message, area.inset(12 * unit)
+    if message:
+        kit.fill(area, _TONES[message.tone][0], 0)
+    if message is None or inner.width > 800 * unit:
+        _draw_corner_buttons(view, inner, labelled=message is None)
+    if message:
+        _draw_message(view, inner, message)
+        return
+    kit.icon(inner.take_left(40 * unit, 8 * unit), icons.ICON_FA_GLASSES, 26, theme.ACCENT)
+    kit.text(inner.take_left(kit.width_of("Try-on", 26, True) + 2, 14 * unit), "Try-on", 26, bold=True)
+    if not room.kiosk and inner.width > 60 * unit:
+        kit.text(inner, room.inputs.title(room.live), theme.SMALL, theme.FAINT_INK)
+
+
+def _draw_message(view: View, area: Area, message: Message) -> None:
+    kit, unit = view.kit, view.kit.unit
+    _, ink, icon = _TONES[message.tone]
+    kit.icon(area.take_left(28 * unit, 10 * unit), icon, 21, ink)
+    if message.dismissible:
+        cell = area.take_right(56 * unit, 10 * unit).centred(40 * unit)
+        if kit.button("dismiss", cell, "OK"):
+            view.room.dismiss_message()
+    sizes = (theme.LARGE, theme.BODY, theme.SMALL, 15.0, 13.0)
+    size = next(
+        (s for s in sizes if kit.height_of(message.text, area.width, s) <= area.height - 4), sizes[-1]
+    )
+    kit.paragraph(area.centred(kit.height_of(message.text, area.width, size)), message.text, size)
+
+
+def _draw_corner_buttons(view: View, area: Area, labelled: bool) -> None:
+    kit, room, unit = view.kit, view.room, view.kit.unit
+    explain = Tool("How it works", icons.ICON_FA_CIRCLE_QUESTION, view.toggle_explaining, room.explaining)
+    icon = icons.ICON_FA_COMPRESS if view.display.full_screen else icons.ICON_FA_EXPAND
+    desktop = [
+        Tool("Full screen", icon, view.toggle_full_screen),
+        Tool("Keys", icons.ICON_FA_KEYBOARD, view.toggle_keys, view.page is Page.KEYS),
+    ]
+    for tool in [explain] if room.kiosk else [*desktop, explain]:
+        label = tool.label if labelled and tool is explain else ""
+        cell = area.take_right((168 if label else 44) * unit, 2 * unit).centred(42 * unit)
+        if kit.button(tool.label, cell, label, tool.icon, "chosen" if tool.on else "quiet"):
+            tool.action()
+        if not label:
+            kit.tooltip(tool.label)
+
+
+def verdict_colour(verdict: Verdict) -> int:
+    return theme.DOUBT if verdict.borderline else theme.GOOD if verdict.fit == "good" else theme.POOR
+
+
+def draw_pair(view: View, area: Area) -> None:
+    kit, selection, unit = view.kit, view.room.selection, view.kit.unit
+    for name, icon, take, by in (
+        ("previous pair", icons.ICON_FA_CHEVRON_LEFT, area.take_left, -1),
+        ("next pair", icons.ICON_FA_CHEVRON_RIGHT, area.take_right, 1),
+    ):
+        if kit.button(name, take(46 * unit, 8 * unit).centred(62 * unit), icon=icon):
+            selection.step(by)
+    entry, choice = selection.entry, selection.choice
+    lines = area.centred(78 * unit)
+    kit.text(lines.take_top(32 * unit), entry.name, theme.TITLE, bold=True, align=0.5)
+    details = (choice.size or entry.marked, entry.product_code, entry.price)
+    kit.text(
+        lines.take_top(23 * unit),
+        "  ·  ".join(str(d) for d in details if d),
+        colour=theme.FAINT_INK,
+        align=0.5,
+    )
+    model = selection.model(choice)
+    if model in selection.shelf.failures:
+        kit.text(lines, "This model cannot be loaded", colour=theme.POOR, align=0.5)
+    elif selection.shelf.glasses(model) is None:
+        kit.text(lines, "Loading…", colour=theme.FAINT_INK, align=0.5)
+    elif verdict := selection.verdict(choice):
+        words = verdict.label + (" · size assumed" if verdict.assumed else "")
+        kit.text(lines, words, theme.SMALL + 1, verdict_colour(verdict), bold=True, align=0.5)
+
+
+def tools_for(view: View) -> list[Tool]:
+    room, inputs = view.room, view.room.inputs
+    count = len(room.selection.choices)
+    recording = isinstance(room.activity, Countdown | Recorder)
+    compare = "Compare" if count == 1 else "Just one" if count == 4 else "One more"
+    tools = [
+        Tool(compare, icons.ICON_FA_TABLE_COLUMNS, view.compare, count > 1),
+        Tool("Record", icons.ICON_FA_CIRCLE_DOT, view.toggle_recording, recording, room.moving),
+        Tool(
+            "Close-up", icons.ICON_FA_MAGNIFYING_GLASS_PLUS, view.toggle_close_up, room.close_up, count == 1
+        ),
+    ]
+    if room.kiosk:
+        return [*tools, Tool("Finish", icons.ICON_FA_ARROW_ROTATE_LEFT, room.start_again)]
+    if inputs.paused is not None:
+        icon = icons.ICON_FA_PLAY if inputs.paused else icons.ICON_FA_PAUSE
+        tools.append(
+            Tool("Play" if inputs.paused else "Pause", icon, view.toggle_playing, enabled=not room.activity)
+        )
+    tools.append(Tool("Save", icons.ICON_FA_CAMERA, view.save_picture, enabled=view.can_save))
+    tools.append(Tool("Open", icons.ICON_FA_FOLDER_OPEN, view.open_file, view.browser.showing))
+    if not isinstance(inputs.source, CameraSource):
+        tools.append(Tool("Camera", icons.ICON_FA_VIDEO, inputs.show_camera))
+    return tools
+
+
+def draw_tools(kit: Kit, area: Area, tools: list[Tool]) -> None:
+    for tool, cell in zip(tools, area.columns(len(tools), 2 * kit.unit), strict=True):
+        if kit.tool(tool.label, cell, tool.label, tool.icon, tool.on, tool.enabled):
+            tool.action()
+
+
+def draw_timeline(view: View, area: Area, review: Review) -> None:
+    kit, room, unit = view.kit, view.room, view.kit.unit
+    area = area.take_bottom(44 * unit)
+    icon = icons.ICON_FA_PAUSE if review.playing else icons.ICON_FA_PLAY
+    if kit.button("play", area.take_left(52 * unit, 6 * unit), icon=icon):
+        view.toggle_playing()
+    if kit.button("done", area.take_right(76 * unit, 6 * unit), "Done", style="primary"):
+        room.back_to_mirror()
+    if room.saver:
+        cell, idle = area.take_right(146 * unit, 6 * unit), not room.saver.saving_video
+        if kit.button(
+            "save video", cell, "Save video" if idle else "Saving…", icons.ICON_FA_FILM, enabled=idle
+        ):
+            view.save_video()
+    seconds = review.recording.seconds
+    if (dragged := kit.track("timeline", area, min(review.time / seconds, 1.0))) is not None:
+        review.seek(dragged * seconds)

@@ -1,0 +1,128 @@
+"""Measuring PD with a card: the instructions, the handles on the picture, and the magnifier."""
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tryon.fitting.card import CardMeasurement
+from tryon.fitting.framing import Crop
+from tryon.ui import theme
+from tryon.ui.fit_page import NOT_AN_OPTICIAN
+from tryon.ui.layout import Area, Point
+from tryon.ui.screen import Picture, pixel_box
+from tryon.ui.view import View
+
+_STEPS = (
+    "Take your glasses off, and find a bank card or any card of that size.",
+    "Hold it flat and level on your forehead, just above the brows, with its stripe facing out.",
+    "Face the camera from an arm's length, and freeze the picture.",
+)
+_MARK = theme.colour(0xFFD23F)
+_SHADOW = theme.colour(0, 150)
+_MAGNIFICATION = 4.0
+
+
+def draw_instructions(view: View, area: Area) -> None:
+    kit, room, unit = view.kit, view.room, view.kit.unit
+    if kit.button(
+        "freeze", area.take_bottom(54 * unit, 8 * unit), "Freeze the picture", icons.ICON_FA_CAMERA, "primary"
+    ):
+        room.freeze()
+    with kit.scrolling("card steps", area) as column:
+        for number, step in enumerate(_STEPS, 1):
+            words = column.inset(0)
+            badge = words.take_left(32 * unit, 12 * unit).take_top(32 * unit)
+            kit.fill(badge, theme.ACCENT_WASH, 16)
+            kit.text(badge, str(number), colour=theme.ACCENT, bold=True, align=0.5)
+            kit.paragraph(words, step, theme.LARGE, gap=20)
+            column.top = words.top
+        kit.paragraph(column, "The picture is not saved.", colour=theme.FAINT_INK)
+
+
+class CardMarker:
+    def __init__(self) -> None:
+        self._loupe: Picture | None = None
+        self._grip = np.zeros(2)
+
+    def draw_handles(self, view: View, card: CardMeasurement) -> None:
+        kit, stage, unit = view.kit, view.stage, view.kit.unit
+        assert stage.crop
+        draw_list = imgui.get_window_draw_list()
+        draw_list.push_clip_rect(stage.area.low, stage.area.high)
+        for mark, (x, y) in enumerate(stage.places(card.marks)):
+            reach = (24 * unit, 78 * unit if mark < 2 else 22 * unit)
+            imgui.set_cursor_screen_pos((x - reach[0], y - reach[1]))
+            imgui.invisible_button(
+                f"handle {mark}", (2 * reach[0], reach[1] + (40 if mark < 2 else 22) * unit)
+            )
+            mouse = np.array([imgui.get_mouse_pos().x, imgui.get_mouse_pos().y])
+            if imgui.is_item_activated():
+                self._grip = mouse - (x, y)  # So that a finger need not hide what it marks.
+            if imgui.is_item_active():
+                place = np.clip(mouse - self._grip, stage.area.low, stage.area.high)
+                card.move(mark, stage.crop.to_frame(place - stage.area.low))
+            ink = _MARK if mark == card.selected or imgui.is_item_hovered() else theme.WHITE
+            _draw_mark((x, y), mark, ink, 38 * unit, unit)
+            if mark < 2:
+                knob = Area(x, y - 56 * unit, x, y - 56 * unit).inset(-18 * unit, -18 * unit)
+                kit.fill(knob, ink, 18)
+                kit.icon(knob, icons.ICON_FA_LEFT_RIGHT, 17)
+        draw_list.pop_clip_rect()
+
+    def draw_page(self, view: View, area: Area, card: CardMeasurement) -> None:
+        kit, room, unit = view.kit, view.room, view.kit.unit
+        reading = card.reading
+        again, accept = area.take_bottom(50 * unit, 8 * unit).columns(2, 8 * unit)
+        if kit.button("again", again, "Try again"):
+            room.measure_with_card()
+        if kit.button(
+            "accept", accept, "Use this PD", style="primary", enabled=bool(reading and not reading.objection)
+        ):
+            room.accept_card()
+        if area.width > area.height:
+            self._draw_loupe(view, area.take_left(area.width * 0.45, 16 * unit), card)
+        else:
+            self._draw_loupe(view, area.take_top(min(area.width, area.height * 0.48), 12 * unit), card)
+        with kit.scrolling("card reading", area) as column:
+            if reading is None:
+                kit.paragraph(
+                    column, "Drag the two handles onto the card's left and right edges.", theme.LARGE
+                )
+            elif reading.objection:
+                kit.paragraph(column, reading.objection, theme.LARGE, theme.POOR)
+            else:
+                figure = f"{reading.mm:.1f} ± {reading.uncertainty_mm:.1f} mm"
+                kit.text(column.take_top(42 * unit), figure, 36, theme.ACCENT, bold=True)
+                kit.paragraph(column, NOT_AN_OPTICIAN, theme.SMALL + 1, theme.FAINT_INK)
+            advice = (
+                "Move the rings too if they miss your pupils. Arrow keys nudge a mark; Space picks the next."
+            )
+            kit.paragraph(column, advice, theme.SMALL + 1, theme.FAINT_INK)
+
+    def release(self) -> None:
+        """The magnifier holds part of a face."""
+        if self._loupe:
+            self._loupe.release()
+            self._loupe = None
+
+    def _draw_loupe(self, view: View, area: Area, card: CardMeasurement) -> None:
+        assert view.stage.crop
+        x, y = card.marks[card.selected]
+        crop = Crop(
+            (x, y), view.stage.crop.scale * _MAGNIFICATION, area.width, area.height, view.room.mirrored
+        )
+        self._loupe = self._loupe or Picture()
+        self._loupe.load(crop.cut(card.tracked.frame.pixels, pixel_box(area)[2:], theme.bgr(theme.SURROUND)))
+        self._loupe.blit(area)
+        _draw_mark(area.middle, card.selected, _MARK, area.height / 2, view.kit.unit, _MAGNIFICATION)
+
+
+def _draw_mark(place: Point, mark: int, ink: int, reach: float, unit: float, zoom: float = 1.0) -> None:
+    """A line for an edge of the card and a ring for a pupil, outlined to show on any colour."""
+    draw_list, (x, y) = imgui.get_window_draw_list(), place
+    for colour, thickness in ((_SHADOW, 3.5 * unit), (ink, 1.5 * unit)):
+        if mark < 2:
+            draw_list.add_line((x, y - reach), (x, y + reach), colour, thickness)
+        else:
+            draw_list.add_circle(place, 11 * unit * zoom, colour, 0, thickness)
+            draw_list.add_circle_filled(place, thickness * 0.7, colour)

@@ -1,0 +1,121 @@
+"""The Fit page: the verdict on the worn pair, the wearer's PD, how the glasses sit, and the prescription."""
+
+from dataclasses import replace
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tryon.fitting.verdict import Verdict
+from tryon.glasses.look import HEIGHT_RANGE_MM, SPHERE_RANGE, TILT_RANGE
+from tryon.tracking.options import PD_RANGE_MM, KnownPd
+from tryon.ui import theme
+from tryon.ui.bars import verdict_colour
+from tryon.ui.kit import Kit
+from tryon.ui.layout import Area
+from tryon.ui.view import View
+
+NOT_AN_OPTICIAN = "This does not replace an optician's measurement."
+
+_METHODS = {
+    "typed": "As you gave it.",
+    "card": "Measured with a card.",
+    "iris": "Estimated from your irises.",
+    "default": "Assumed: the adult average.",
+}
+_GAUGE_REACH = 3.0
+
+
+def draw_fit_page(view: View, area: Area) -> None:
+    with view.kit.scrolling("fit", area) as column:
+        wide = column.width > 560 * view.kit.unit
+        first, second = column.columns(2, 28 * view.kit.unit) if wide else (column, column)
+        _draw_verdict(view, first)
+        _draw_pd(view, first)
+        _draw_adjustments(view, second)
+        column.top = max(first.top, second.top)
+
+
+def _draw_verdict(view: View, column: Area) -> None:
+    kit, selection = view.kit, view.room.selection
+    verdict = selection.verdict(selection.choice)
+    if verdict is None:
+        kit.heading(column, "Fit")
+        kit.paragraph(column, "A verdict appears once there is a face to measure.", colour=theme.FAINT_INK)
+        return
+    kit.text(column.take_top(34 * kit.unit), verdict.label, theme.LARGE, verdict_colour(verdict), bold=True)
+    _draw_gauge(kit, column.take_top(46 * kit.unit, 6 * kit.unit), verdict)
+    kit.paragraph(column, verdict.reasons, theme.SMALL + 1, theme.FAINT_INK, gap=6)
+    if verdict.assumed:
+        kit.paragraph(column, verdict.assumed, theme.SMALL + 1, theme.DOUBT, gap=6)
+
+
+def _draw_gauge(kit: Kit, area: Area, verdict: Verdict) -> None:
+    """The three verdicts in a row, with a bar as long as the uncertainty."""
+    band = area.take_top(24 * kit.unit)
+    zones = zip(band.columns(3, 3), area.columns(3), ("Narrow", "Good", "Wide"), strict=True)
+    for zone, caption, name in zones:
+        kit.fill(zone.centred(12 * kit.unit), theme.colour(0xB9DCC4) if name == "Good" else theme.LINE, 6)
+        kit.text(caption, name, theme.SMALL, theme.FAINT_INK, align=0.5)
+    inner = band.inset(8 * kit.unit)
+    low, middle, high = (
+        min(max(band.middle[0] + band.width * score / _GAUGE_REACH / 2, inner.left), inner.right)
+        for score in (verdict.score - verdict.uncertainty, verdict.score, verdict.score + verdict.uncertainty)
+    )
+    kit.fill(Area(low, band.top, high, band.bottom).centred(4 * kit.unit), verdict_colour(verdict), 2)
+    imgui.get_window_draw_list().add_circle_filled(
+        (middle, band.middle[1]), 8 * kit.unit, verdict_colour(verdict)
+    )
+
+
+def _draw_pd(view: View, column: Area) -> None:
+    kit, room, unit = view.kit, view.room, view.kit.unit
+    face = room.selection.face
+    pd = room.pd or (face and face.pd)
+    kit.heading(column, "Pupil distance (PD)")
+    if pd:
+        line = column.take_top(32 * unit)
+        figure = f"{pd.mm:.1f} ± {pd.uncertainty_mm:.1f} mm"
+        kit.text(line, figure, 26, theme.ACCENT, bold=True)
+        if room.pd and kit.button("clear pd", line.take_right(70 * unit), "Clear", style="quiet"):
+            room.pd = None
+        if face:
+            right = pd.mm * face.right_share
+            halved = ", taken as equal" if abs(face.right_share - 0.5) < 1e-6 else ""
+            kit.text(column.take_top(26 * unit), f"Right {right:.1f}, left {pd.mm - right:.1f}{halved}")
+        kit.paragraph(column, f"{_METHODS[pd.source]} {NOT_AN_OPTICIAN}", theme.SMALL + 1, theme.FAINT_INK)
+    line = column.take_top(44 * unit, 8 * unit)
+    if room.kiosk:  # There may be no keyboard.
+        now = pd.mm if pd else 63.0
+        if (wanted := kit.slider("pd", line.centred(38 * unit), now, PD_RANGE_MM, 0.5)) != now:
+            room.pd = KnownPd(wanted)
+        line = column.take_top(44 * unit, 8 * unit)
+    else:
+        field = line.take_left(line.width * 0.4, 8 * unit)
+        view.typed["pd"], finished = kit.field("pd", field, view.typed.get("pd", ""), "Type it")
+        if finished:
+            room.type_pd(view.typed.pop("pd"))
+    if kit.button(
+        "measure", line, "Use a card", icons.ICON_FA_CREDIT_CARD, "primary", enabled=room.live is not None
+    ):
+        room.measure_with_card()
+
+
+def _draw_adjustments(view: View, column: Area) -> None:
+    kit, selection, unit = view.kit, view.room.selection, view.kit.unit
+    now = selection.adjustments
+
+    def setting(title: str, value: float, figure: str, limits: tuple[float, float], step: float) -> float:
+        line = column.take_top(26 * unit)
+        kit.text(line, title)
+        kit.text(line, figure.replace("-", "−") if value else figure[1:], colour=theme.FAINT_INK, align=1)
+        return kit.slider(title, column.take_top(34 * unit, 8 * unit), value, limits, step)
+
+    kit.heading(column, "On the nose")
+    height = setting("Height", now.height_mm, f"{now.height_mm:+.1f} mm", HEIGHT_RANGE_MM, 0.5)
+    tilt = setting("Tilt", now.tilt_degrees, f"{now.tilt_degrees:+.0f}°", TILT_RANGE, 1.0)
+    kit.heading(column, "Prescription (sphere)")
+    right, left = (
+        setting(eye, power, f"{power:+.2f} D", SPHERE_RANGE, 0.25)
+        for eye, power in zip(("Right eye", "Left eye"), now.sphere_dioptres, strict=True)
+    )
+    selection.adjustments = replace(now, height_mm=height, tilt_degrees=tilt, sphere_dioptres=(right, left))

@@ -1,0 +1,295 @@
+"""The window's controls, drawn in one style.
+
+Text goes straight to the draw list and never into an ImGui label, so `##` or `%s` in a name is just text.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Literal
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from tryon.ui import theme
+from tryon.ui.layout import Area
+
+Style = Literal["plain", "quiet", "chosen", "primary"]
+
+_PAINTS: dict[Style, tuple[int, int, int]] = {  # The fill, the fill under the mouse, and the ink.
+    "plain": (theme.WHITE, theme.HOVER, theme.INK),
+    "quiet": (0, theme.HOVER, theme.INK),
+    "chosen": (theme.ACCENT_WASH, theme.ACCENT_WASH, theme.ACCENT),
+    "primary": (theme.ACCENT, theme.ACCENT_HOVER, theme.WHITE),
+}
+_LONGEST_TEXT = 600
+
+
+def printable(text: str) -> str:
+    """File names can hold line breaks, and bytes that are not text."""
+    return "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT])
+
+
+class Kit:
+    """Sizes of type are in the layout's units; areas are in the window's coordinates."""
+
+    def __init__(self) -> None:
+        self.fonts = theme.load_fonts()
+        self.unit = 0.0
+        self._fitted = lru_cache(maxsize=1024)(self._fit)
+        self._wrapped = lru_cache(maxsize=128)(self._wrap)
+
+    def set_unit(self, unit: float) -> None:
+        if unit != self.unit:
+            self.unit = unit
+            theme.apply_style(unit)
+
+    def fill(self, area: Area, colour: int, rounding: float = 10) -> None:
+        imgui.get_window_draw_list().add_rect_filled(area.low, area.high, colour, rounding * self.unit)
+
+    def outline(self, area: Area, colour: int, thickness: float, rounding: float = 10) -> None:
+        imgui.get_window_draw_list().add_rect(
+            area.low, area.high, colour, rounding * self.unit, thickness * self.unit
+        )
+
+    def width_of(self, text: str, size: float = theme.BODY, bold: bool = False) -> float:
+        return self._fitted(text, self._font(bold), round(size * self.unit), math.inf)[1]
+
+    def text(
+        self,
+        area: Area,
+        text: str,
+        size: float = theme.BODY,
+        colour: int = theme.INK,
+        bold: bool = False,
+        align: float = 0.0,
+    ) -> None:
+        """One line, cut short to fit. `align` runs from 0, left, to 1, right."""
+        self._line(area, text, self._font(bold), size, colour, align)
+
+    def icon(self, area: Area, icon: str, size: float = theme.BODY, colour: int = theme.INK) -> None:
+        self._line(area, icon, self.fonts.icons, size, colour, 0.5)
+
+    def height_of(self, text: str, width: float, size: float = theme.BODY) -> float:
+        return self._wrapped(text, round(size * self.unit), width)[1]
+
+    def paragraph(
+        self, column: Area, text: str, size: float = theme.BODY, colour: int = theme.INK, gap: float = 10
+    ) -> None:
+        """Wrapped text, which takes what it needs from the top of `column`."""
+        pixels = round(size * self.unit)
+        text, height = self._wrapped(text, pixels, column.width)
+        imgui.get_window_draw_list().add_text(
+            self.fonts.regular, pixels, column.low, colour, text, column.width
+        )
+        column.take_top(height, gap * self.unit)
+
+    def heading(self, column: Area, text: str, size: float = theme.LARGE) -> None:
+        self.text(column.take_top((size + 16) * self.unit, 2 * self.unit), text, size, bold=True)
+
+    def touch(self, name: str, area: Area) -> bool:
+        """An unpainted button. `name` is the program's own, never the user's text."""
+        imgui.set_cursor_screen_pos(area.low)
+        size = (max(area.width, 1), max(area.height, 1))
+        pressed = imgui.invisible_button(name, size, imgui.ButtonFlags_.enable_nav)
+        # A finger that drags a list must not press what it started on.
+        return pressed and imgui.get_mouse_drag_delta(0, 12 * self.unit) == imgui.ImVec2(0, 0)
+
+    def button(
+        self,
+        name: str,
+        area: Area,
+        label: str = "",
+        icon: str = "",
+        style: Style = "plain",
+        enabled: bool = True,
+    ) -> bool:
+        pressed, ink = self._surface(name, area, style, enabled)
+        bold, icon_width = style in ("primary", "chosen"), 30 * self.unit * bool(icon)
+        content = icon_width + self.width_of(label, bold=bold)
+        inner = area.inset(max((area.width - content) / 2 - 1, 4 * self.unit * bool(label)))
+        if icon:
+            self.icon(
+                inner.take_left(icon_width - 6 * self.unit, 6 * self.unit) if label else area, icon, 17, ink
+            )
+        self.text(inner, label, colour=ink, bold=bold)
+        return pressed
+
+    def tool(
+        self, name: str, area: Area, label: str, icon: str, on: bool = False, enabled: bool = True
+    ) -> bool:
+        pressed, ink = self._surface(name, area, "chosen" if on else "quiet", enabled)
+        inner = area.centred(52 * self.unit)
+        self.icon(inner.take_top(30 * self.unit), icon, 22, ink)
+        self.text(inner, label, theme.SMALL, ink, align=0.5)
+        return pressed
+
+    def row(self, name: str, area: Area, label: str, icon: str = "", chosen: bool = False) -> bool:
+        """An item of a list."""
+        pressed, ink = self._surface(name, area, "chosen" if chosen else "quiet", True)
+        inner = area.inset(12 * self.unit)
+        if icon:
+            self.icon(inner.take_left(24 * self.unit, 10 * self.unit), icon, 17, theme.ACCENT)
+        self.text(inner, label, colour=ink)
+        return pressed
+
+    def tooltip(self, text: str) -> None:
+        """For the control just drawn."""
+        if imgui.is_item_hovered(imgui.HoveredFlags_.delay_none):
+            imgui.push_style_var(imgui.StyleVar_.window_padding, (10 * self.unit, 6 * self.unit))
+            imgui.begin_tooltip()
+            imgui.text_unformatted(printable(text))
+            imgui.end_tooltip()
+            imgui.pop_style_var()
+
+    def choose(self, name: str, area: Area, labels: Sequence[str], current: int | None) -> int | None:
+        """Buttons side by side, of which one is chosen. Returns the one pressed."""
+        cells = enumerate(zip(area.columns(len(labels), 6 * self.unit), labels, strict=True))
+        pressed = [
+            n
+            for n, (cell, label) in cells
+            if self.button(f"{name} {n}", cell, label, style="chosen" if n == current else "plain")
+        ]
+        return pressed[0] if pressed else None
+
+    def drop_down(
+        self, name: str, area: Area, label: str, options: Sequence[str], current: int
+    ) -> int | None:
+        """The first option is the neutral one. Returns the option picked."""
+        pressed, ink = self._surface(name, area, "chosen" if current > 0 else "plain", True)
+        inner = area.inset(9 * self.unit)
+        self.icon(inner.take_right(13 * self.unit, 2 * self.unit), icons.ICON_FA_CHEVRON_DOWN, 11, ink)
+        self.text(inner, label, theme.SMALL + 1, ink)
+        if pressed:
+            imgui.open_popup(name)
+        if not imgui.is_popup_open(name):
+            return None
+        step, screen = 40 * self.unit, imgui.get_io().display_size
+        width = min(
+            max(area.width, *(self.width_of(option) + 48 * self.unit for option in options)), 320 * self.unit
+        )
+        imgui.set_next_window_pos((min(area.left, screen.x - width - 8), area.bottom + 4))
+        imgui.set_next_window_size((width, min(step * len(options) + 4, screen.y - area.bottom - 12)))
+        picked = None
+        if imgui.begin_popup(name):
+            column = self._content()
+            for n, option in enumerate(options):
+                if self.row(f"{name} {n}", column.take_top(step), option, chosen=n == current):
+                    picked = n
+            if picked is not None or imgui.is_key_pressed(imgui.Key.escape):
+                imgui.close_current_popup()
+            imgui.end_popup()
+        return picked
+
+    def switch(self, name: str, area: Area, label: str, on: bool) -> bool:
+        """Returns whether it was pressed."""
+        pressed = self.touch(name, area)
+        inner = area.inset(0)
+        track = inner.take_right(50 * self.unit).centred(28 * self.unit)
+        self.text(inner, label)
+        self.fill(track, theme.ACCENT if on else theme.LINE, 14)
+        x = track.right - track.height / 2 if on else track.left + track.height / 2
+        imgui.get_window_draw_list().add_circle_filled((x, track.middle[1]), 11 * self.unit, theme.WHITE)
+        return pressed
+
+    def track(self, name: str, area: Area, share: float, origin: float = 0.0) -> float | None:
+        """A knob on a line, from 0 to 1. Returns where it is being dragged to."""
+        imgui.set_cursor_screen_pos(area.low)
+        imgui.invisible_button(name, (max(area.width, 1), area.height))
+        line = area.inset(12 * self.unit).centred(6 * self.unit)
+        dragged = None
+        if imgui.is_item_active():
+            share = dragged = min(max((imgui.get_mouse_pos().x - line.left) / line.width, 0.0), 1.0)
+        start, knob = (line.left + line.width * place for place in (origin, share))
+        self.fill(line, theme.LINE, 3)
+        self.fill(Area(min(start, knob), line.top, max(start, knob), line.bottom), theme.ACCENT, 3)
+        imgui.get_window_draw_list().add_circle_filled((knob, line.middle[1]), 11 * self.unit, theme.ACCENT)
+        return dragged
+
+    def slider(self, name: str, area: Area, value: float, limits: tuple[float, float], step: float) -> float:
+        """The buttons at its ends serve the keyboard, fingers and exact steps."""
+        (low, high), rest = limits, area.inset(0)
+        ends = [
+            (rest.take_left(area.height, 4), "less", -step),
+            (rest.take_right(area.height, 4), "more", step),
+        ]
+        wanted = value
+        for end, word, by in ends:
+            if self.button(f"{name} {word}", end, icon=icons.ICON_FA_PLUS if by > 0 else icons.ICON_FA_MINUS):
+                wanted += by
+        dragged = self.track(name, rest, (value - low) / (high - low), max(-low / (high - low), 0.0))
+        if dragged is not None:
+            wanted = low + dragged * (high - low)
+        return value if wanted == value else min(max(round(wanted / step) * step, low), high)
+
+    def field(self, name: str, area: Area, text: str, hint: str) -> tuple[str, bool]:
+        """Returns the text as it now is, and whether an edit has just been finished."""
+        imgui.set_cursor_screen_pos(area.low)
+        imgui.set_next_item_width(area.width)
+        padding = (12 * self.unit, (area.height - imgui.get_font_size()) / 2)
+        imgui.push_style_var(imgui.StyleVar_.frame_padding, padding)
+        _, text = imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags_.auto_select_all)
+        imgui.pop_style_var()
+        self.outline(area, theme.ACCENT if imgui.is_item_active() else theme.LINE, 1.5)
+        return text, imgui.is_item_deactivated_after_edit()
+
+    @contextmanager
+    def scrolling(self, name: str, area: Area) -> Iterator[Area]:
+        """Yields an endless column to take from. Its scroll bar sits in the margin beside `area`."""
+        imgui.set_cursor_screen_pos(area.low)
+        size = (area.width + imgui.get_style().scrollbar_size + 1, max(area.height, 1))
+        imgui.begin_child(name, size, imgui.ChildFlags_.nav_flattened)
+        column = self._content()
+        column.right = area.right
+        yield column
+        imgui.set_cursor_screen_pos(column.low)
+        imgui.dummy((0, 0))
+        moved = imgui.get_mouse_drag_delta(0, 12 * self.unit)
+        held_here = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
+        if held_here and abs(moved.y) > abs(moved.x) and imgui.get_io().mouse_clicked_pos[0].x < area.right:
+            imgui.set_scroll_y(imgui.get_scroll_y() - imgui.get_io().mouse_delta.y)
+        imgui.end_child()
+
+    def _content(self) -> Area:
+        corner = imgui.get_cursor_screen_pos()
+        return Area(corner.x, corner.y, corner.x + imgui.get_content_region_avail().x, 1e7)
+
+    def _surface(self, name: str, area: Area, style: Style, enabled: bool) -> tuple[bool, int]:
+        if not enabled:
+            self.fill(area, 0 if style == "quiet" else theme.HOVER)
+            return False, theme.DISABLED
+        pressed = self.touch(name, area)
+        fill, hover, ink = _PAINTS[style]
+        self.fill(area, hover if imgui.is_item_hovered() else fill)
+        return pressed, ink
+
+    def _font(self, bold: bool) -> imgui.ImFont:
+        return self.fonts.bold if bold else self.fonts.regular
+
+    def _line(
+        self, area: Area, text: str, font: imgui.ImFont, size: float, colour: int, align: float
+    ) -> None:
+        pixels = round(size * self.unit)
+        text, width = self._fitted(text, font, pixels, math.inf if font is self.fonts.icons else area.width)
+        corner = (
+            round(area.left + (area.width - width) * align),
+            round(area.top + (area.height - pixels) / 2),
+        )
+        imgui.get_window_draw_list().add_text(font, pixels, corner, colour, text)
+
+    def _fit(self, text: str, font: imgui.ImFont, pixels: int, room: float) -> tuple[str, float]:
+        whole = shown = text if font is self.fonts.icons else printable(text)
+        imgui.push_font(font, pixels)
+        while (width := imgui.calc_text_size(shown).x) > room and whole:
+            whole = whole[: min(len(whole) - 1, int(len(whole) * room / width) + 2)]
+            shown = whole.rstrip() + "…"
+        imgui.pop_font()
+        return shown, width
+
+    def _wrap(self, text: str, pixels: int, width: float) -> tuple[str, float]:
+        text = printable(text)
+        imgui.push_font(self.fonts.regular, pixels)
+        height = imgui.calc_text_size(text, False, width).y
+        imgui.pop_font()
+        return text, height

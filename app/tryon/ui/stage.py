@@ -1,0 +1,114 @@
+"""The mirror itself: the frame with glasses on it, once or several times side by side."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from tryon.fitting.activities import Countdown, HoldingCard
+from tryon.fitting.card import CardMeasurement
+from tryon.fitting.framing import Crop, Framing
+from tryon.fitting.room import Room
+from tryon.glasses.look import Look
+from tryon.render.renderer import Renderer
+from tryon.tracking.face import TrackedFrame
+from tryon.ui import theme
+from tryon.ui.kit import Kit
+from tryon.ui.layout import Area, cells
+from tryon.ui.screen import Picture, pixel_box
+
+_MAX_PIXELS = 2_400_000
+"""A larger stage is on a 4K screen, whose graphics card does the last of the enlarging."""
+
+
+@dataclass
+class _Cell:
+    picture: Picture = field(default_factory=Picture)
+    drawn: tuple[TrackedFrame, Look | None] | None = None
+    pixels: np.ndarray = field(default_factory=lambda: np.empty(0))
+    shown: object = None
+
+
+class Stage:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
+        self._cells: list[_Cell] = []
+        self._framing = Framing()
+        self._scene: object = None
+        self.crop: Crop | None = None
+        self.area = Area(0, 0, 1, 1)
+        """Of the first picture, to which `crop` belongs."""
+
+    @property
+    def pictures(self) -> list[np.ndarray]:
+        """The whole frames on show, unmirrored."""
+        return [cell.pixels for cell in self._cells]
+
+    def places(self, pixels: np.ndarray) -> list[tuple[float, float]]:
+        """Where in the window (n, 2) pixels of the frame are."""
+        assert self.crop
+        return [(x, y) for x, y in (self.crop.to_view(pixels) + self.area.low).tolist()]
+
+    def draw(self, kit: Kit, area: Area, room: Room) -> None:
+        tracked, selection = room.shown, room.selection
+        looks = selection.looks() if tracked else []
+        while len(self._cells) > len(looks):
+            self._cells.pop().picture.release()
+        self._cells += [_Cell() for _ in looks[len(self._cells) :]]
+        if tracked is None:
+            self.crop = None
+            kit.fill(area, theme.SURROUND, 0)
+            kit.icon(area, icons.ICON_FA_VIDEO, 72, theme.DISABLED)
+            return
+        scene = (room.inputs.source, tracked is room.live, room.visits)
+        if scene != self._scene:
+            self._scene, self._framing = scene, Framing()
+            self._renderer.reset()
+        measuring = _measuring(room)
+        areas = cells(area, len(looks), 6 * kit.unit)
+        labels = [cell.take_bottom(38 * kit.unit) for cell in areas] if len(looks) > 1 else []
+        self.area = areas[0]
+        close_up = room.close_up or len(looks) > 1 or isinstance(room.activity, CardMeasurement)
+        crop = self._framing.crop(tracked, self.area.width, self.area.height, close_up, room.now)
+        self.crop = replace(crop, mirrored=room.mirrored)
+        for cell, cell_area, look in zip(self._cells, areas, looks, strict=True):
+            self._show(cell, cell_area, tracked, None if measuring else look, self.crop)
+        if labels:
+            _label_compared(kit, areas, labels, room)
+
+    def _show(self, cell: _Cell, area: Area, tracked: TrackedFrame, look: Look | None, crop: Crop) -> None:
+        if cell.drawn != (tracked, look):
+            cell.drawn, cell.shown = (tracked, look), None
+            cell.pixels = (
+                self._renderer.draw(tracked, look) if look and tracked.faces else tracked.frame.pixels
+            )
+        width, height = pixel_box(area)[2:]
+        if cell.shown != (crop, width, height):
+            cell.shown = (crop, width, height)
+            size = (width // 2, height // 2) if width * height > _MAX_PIXELS else (width, height)
+            cell.picture.load(crop.cut(cell.pixels, size, theme.bgr(theme.SURROUND)))
+        cell.picture.blit(area)
+
+
+def _measuring(room: Room) -> bool:
+    """Drawn glasses would be in the way of the card and the pupils."""
+    activity = room.activity
+    counting = isinstance(activity, Countdown) and activity.purpose == "card"
+    return counting or isinstance(activity, HoldingCard | CardMeasurement)
+
+
+def _label_compared(kit: Kit, pictures: list[Area], labels: list[Area], room: Room) -> None:
+    selection, dropped = room.selection, None
+    for place, (picture, label, choice) in enumerate(zip(pictures, labels, selection.choices, strict=True)):
+        active = place == selection.active
+        ink = theme.WHITE if active else theme.INK
+        kit.fill(label, theme.ACCENT if active else theme.WHITE, 0)
+        cross = label.take_right(label.height)
+        kit.icon(cross, icons.ICON_FA_XMARK, 16, ink)
+        kit.text(label.inset(10 * kit.unit), choice.name, colour=ink, bold=active)
+        if kit.touch(f"compared {place}", picture) | kit.touch(f"compared name {place}", label):
+            selection.active = place
+        if kit.touch(f"remove compared {place}", cross):
+            dropped = place
+    if dropped is not None:
+        selection.drop_compared(dropped)

@@ -1,0 +1,129 @@
+"""The colours, lenses and sizes of the worn pair, at the foot of the Glasses page."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+
+from tryon.glasses.finishes import LENS_STYLES
+from tryon.glasses.model import Glasses, Role
+from tryon.glasses.surface import Color
+from tryon.ui import theme
+from tryon.ui.kit import Kit
+from tryon.ui.layout import Area
+from tryon.ui.view import View
+
+_BLOTCHES = ((-0.35, -0.3, 0.3), (0.4, 0.05, 0.26), (-0.12, 0.48, 0.22), (0.22, -0.55, 0.16))
+
+
+class Swatch(NamedTuple):
+    name: str
+    colour: int
+    lower: int | None = None
+    mottle: int | None = None
+
+
+def draw_options(view: View, page: Area) -> None:
+    """Takes its room from the foot of `page`."""
+    kit, selection, unit = view.kit, view.room.selection, view.kit.unit
+    choice, entry, look = selection.choice, selection.entry, selection.look(selection.active)
+    if page.width > 560 * unit:
+        colour_area, lens_area = page.take_bottom(64 * unit, 8 * unit).columns(2, 20 * unit)
+    else:
+        lens_area, colour_area = page.take_bottom(64 * unit), page.take_bottom(64 * unit, 8 * unit)
+    if look is None:
+        return
+    colours = _colourways(look.glasses)
+    current = look.colourway or next(iter(look.glasses.colourways), None)
+    title = colour_area.take_top(26 * unit)
+    if len(entry.sizes) > 1:
+        _draw_sizes(view, title)
+    _draw_title(kit, title, "Colour", current or "As modelled")
+    if picked := _draw_swatches(kit, "colour", colour_area, colours, current):
+        selection.alter(colourway=picked.name)
+    lenses = [_lens(style) for style in selection.lens_options()]
+    current = _lens(choice.lens_style or look.glasses.lens_style).name
+    _draw_title(kit, lens_area.take_top(26 * unit), "Lenses", current)
+    if picked := _draw_swatches(kit, "lens", lens_area, lenses, current):
+        selection.alter(lens_style=picked.name if picked.name in LENS_STYLES else None)
+
+
+def _draw_sizes(view: View, title: Area) -> None:
+    kit, selection, unit = view.kit, view.room.selection, view.kit.unit
+    sizes = list(selection.entry.sizes)
+    strip = title.take_right(min(44 * unit * len(sizes), title.width * 0.6), 4 * unit)
+    current = selection.choice.size or selection.entry.marked
+    for n, (size, cell) in enumerate(zip(sizes, strip.columns(len(sizes), 4 * unit), strict=True)):
+        if kit.button(
+            f"marked size {n}",
+            cell,
+            f"{size.lens_width_mm:g}",
+            style="primary" if size == current else "plain",
+        ):
+            selection.alter(size=size)
+        kit.tooltip(f"Size {size}")
+
+
+def _draw_title(kit: Kit, area: Area, title: str, value: str) -> None:
+    kit.text(area.take_left(64 * kit.unit), title, theme.SMALL + 1, bold=True)
+    kit.text(area, value[:1].upper() + value[1:], theme.SMALL + 1, theme.FAINT_INK)
+
+
+def _draw_swatches(
+    kit: Kit, name: str, area: Area, swatches: Sequence[Swatch], current: str | None
+) -> Swatch | None:
+    draw_list, picked = imgui.get_window_draw_list(), None
+    step = min(42 * kit.unit, area.width // max(len(swatches), 1))
+    for n, swatch in enumerate(swatches):
+        cell = area.take_left(step)
+        if kit.touch(f"{name} {n}", cell):
+            picked = swatch
+        x, y = centre = cell.middle
+        radius = max(min(step, cell.height) / 2 - 5 * kit.unit, 2)
+        draw_list.add_circle_filled(centre, radius, swatch.colour)
+        if swatch.lower is not None:
+            draw_list.path_arc_to(centre, radius, 0, 3.1416)
+            draw_list.path_fill_convex(swatch.lower)
+        for across, down, size in _BLOTCHES if swatch.mottle else ():
+            draw_list.add_circle_filled(
+                (x + across * radius, y + down * radius), size * radius, swatch.mottle or 0
+            )
+        draw_list.add_circle(centre, radius, theme.colour(0, 50))
+        if swatch.name == current or imgui.is_item_hovered():
+            ring = theme.ACCENT if swatch.name == current else theme.LINE
+            draw_list.add_circle(centre, radius + 3.5 * kit.unit, ring, 0, 2.2 * kit.unit)
+    return picked
+
+
+@lru_cache(maxsize=1)
+def _colourways(glasses: Glasses) -> list[Swatch]:
+    """Each shows the material that takes up most of the front."""
+    front = [part.surface for part in glasses.parts if part.role is Role.FRONT]
+    front.sort(key=lambda surface: -len(surface.triangles))
+    swatches = []
+    for name, materials in glasses.colourways.items():
+        used = [materials[s.material.name] for s in front if s.material.name in materials] or list(
+            materials.values()
+        )
+        main = used[0] if used else front[0].material
+        red, green, blue = (0.9 + (channel - 0.9) * max(main.opacity, 0.8) for channel in main.color)
+        swatches.append(
+            Swatch(name, _packed((red, green, blue)), mottle=main.mottle and _packed(main.mottle))
+        )
+    return swatches
+
+
+@lru_cache
+def _lens(name: str | None) -> Swatch:
+    if name is None:
+        return Swatch("As modelled", theme.HOVER)
+    style = LENS_STYLES[name]
+    if any(style.mirror):
+        return Swatch(name, _packed(style.mirror), _packed(style.mirror, 0.45))
+    return Swatch(name, _packed(style.top), None if style.top == style.bottom else _packed(style.bottom))
+
+
+def _packed(linear: Color, brightness: float = 1.0) -> int:
+    red, green, blue = (round(255 * min(channel * brightness, 1.0) ** (1 / 2.2)) for channel in linear)
+    return theme.colour(red << 16 | green << 8 | blue)

@@ -1,0 +1,123 @@
+"""The window's loop. It sleeps until there is something new to show."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from imgui_bundle import imgui
+
+from tryon.fitting.opening import Opening
+from tryon.fitting.recording import Review
+from tryon.fitting.room import Room
+from tryon.render.renderer import Renderer
+from tryon.ui import bars
+from tryon.ui.display import Display
+from tryon.ui.keys import handle_keys
+from tryon.ui.kit import Kit, printable
+from tryon.ui.layout import lay_out, unit_for
+from tryon.ui.panel import Panel
+from tryon.ui.screen import clear_page
+from tryon.ui.stage import Stage
+from tryon.ui.view import Page, View
+
+_IDLE_SECONDS = 0.25
+_ANIMATION_SECONDS = 1 / 30
+_SETTLING_FRAMES = 3
+"""ImGui shows the whole effect of a click only a frame or two later."""
+_WHOLE_WINDOW = (
+    imgui.WindowFlags_.no_decoration
+    | imgui.WindowFlags_.no_background
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_scroll_with_mouse
+    | imgui.WindowFlags_.no_bring_to_front_on_focus
+)
+
+
+class Window:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.frames_drawn = 0
+        self._panel = Panel()
+        self._frames_due = _SETTLING_FRAMES
+        self._drawn_at = 0.0
+        self._visits = 0
+
+    def step(self) -> None:
+        """Waits a moment at most for something to happen, and draws if anything did."""
+        view, room = self.view, self.view.room
+        restless = (self._frames_due > 0 or room.animated) and view.display.visible
+        next_frame = self._drawn_at + _ANIMATION_SECONDS * (1.5 if room.flowing else 1.0)
+        acted, exposed = view.display.wait(next_frame - time.monotonic() if restless else _IDLE_SECONDS)
+        if picked := view.browser.answer():
+            room.open(picked)
+        now = time.monotonic()
+        changed = room.update(now)
+        if acted:
+            room.touched()
+        if acted or exposed:
+            self._frames_due = _SETTLING_FRAMES
+        if room.visits != self._visits:
+            self._start_afresh()
+        if acted or exposed or (view.display.visible and (changed or (restless and now >= next_frame))):
+            self._drawn_at = now
+            self._draw()
+
+    def _start_afresh(self) -> None:
+        self._visits = self.view.room.visits
+        self._panel.forget()
+        self.view.turn_to(Page.GLASSES)
+        self.view.typed.clear()
+
+    def _draw(self) -> None:
+        view, room, io = self.view, self.view.room, imgui.get_io()
+        view.display.begin_frame()
+        width, height = max(io.display_size.x, 320), max(io.display_size.y, 240)
+        view.kit.set_unit(unit_for(width, height, room.settings.current.larger_text))
+        imgui.set_next_window_pos((0, 0))
+        imgui.set_next_window_size((width, height))
+        imgui.begin("Try-on", None, _WHOLE_WINDOW)
+        key_held = handle_keys(view)
+        activity, tools = room.activity, bars.tools_for(view)
+        layout = lay_out(width, height, view.kit.unit, len(tools), isinstance(activity, Review))
+        clear_page()
+        self._panel.gallery.unfinished = False
+        view.stage.draw(view.kit, layout.stage, room)
+        self._panel.draw(view, layout.panel)
+        if isinstance(activity, Review) and layout.timeline:
+            bars.draw_timeline(view, layout.timeline, activity)
+        bars.draw_pair(view, layout.pair)
+        bars.draw_tools(view.kit, layout.tools, tools)
+        bars.draw_header(view, layout.header)
+        imgui.end()
+        view.display.set_title(f"{printable(room.selection.choice.name)} – Try-on")
+        view.display.end_frame()
+        self.frames_drawn += 1
+        busy = key_held or self._panel.gallery.unfinished
+        self._frames_due = _SETTLING_FRAMES if busy else self._frames_due - 1
+
+
+@contextmanager
+def open_window(opening: Opening) -> Iterator[Window]:
+    """Bad input is refused before anything appears on the screen."""
+    display = Display()
+    with ExitStack() as stack:
+        room = stack.enter_context(closing(Room(opening, display.wake)))
+        stack.enter_context(closing(display))
+        display.open(room.settings.current.window_size, room.open)
+        display.full_screen = room.kiosk or room.settings.current.full_screen
+        view = View(room, Kit(), Stage(stack.enter_context(Renderer())), display)
+        stack.enter_context(closing(view.browser))
+        try:
+            yield Window(view)
+        finally:
+            room.change_settings(
+                window_size=display.windowed_size,
+                full_screen=display.full_screen,
+                glasses=room.selection.choice.name,
+            )
+
+
+def run_window(opening: Opening) -> None:
+    with open_window(opening) as window:
+        while not window.view.display.closing:
+            window.step()
