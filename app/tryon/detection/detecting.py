@@ -18,5 +18,5 @@ def detect_boxes(scanner: WindowScanner, grey: np.ndarray, search: Search) -> tu
 
 def warm_up(scanner: WindowScanner) -> None:
     """Load or compile the kernels now, so that the first picture's time is its own."""
-    scanner.scan(np.zeros((scanner.height, scanner.width), np.uint8), 1, scanner.stages)
+    scan_pyramid(scanner, np.zeros((scanner.height, scanner.width), np.uint8), Search())
     group_boxes(np.ones((1, 4), np.int64), 1)

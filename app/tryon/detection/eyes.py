@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from tryon.detection.layout import EYES_IN_BOX, FACE_SPANS, box_to_picture
-from tryon.detection.pyramid import resample
+from tryon.detection.resampling import resample
 from tryon.detection.scanner import WindowScanner
 from tryon.detection.sighting import Sighting
 

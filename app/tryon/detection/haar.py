@@ -24,7 +24,8 @@ class HaarScanner:
         self.width, self.height = window_size(element)
         self._classifier = cv2.CascadeClassifier()
         self._busy = threading.Lock()  # A classifier keeps the picture that it is working on.
-        text = f'<?xml version="1.0"?>\n<opencv_storage>{ElementTree.tostring(element, "unicode")}</opencv_storage>'
+        body = ElementTree.tostring(element, "unicode")
+        text = f'<?xml version="1.0"?>\n<opencv_storage>{body}</opencv_storage>'
         try:
             storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
             loaded = self._classifier.read(storage.getFirstTopLevelNode())

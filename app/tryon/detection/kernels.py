@@ -39,6 +39,8 @@ class Program(NamedTuple):
     """(nodes,) STUMP, ROOT or BRANCH."""
     stage_ends: np.ndarray
     thresholds: np.ndarray
+    carries: np.ndarray
+    """(stages,) whether a stage begins with all of the last one's trees, which are then not run again."""
     counts: bool
     """True when a feature is a count over one cell, and not a code over nine."""
 
@@ -132,7 +134,7 @@ def run_stages(
 
     The windows are `shape` rows and columns; a row starts `pitch` entries of the table after the last.
     """
-    _, left_codes, leaves, children, roles, stage_ends, thresholds, counts = program
+    _, left_codes, leaves, children, roles, stage_ends, thresholds, carries, counts = program
     rows, columns = shape
     hits = np.empty((rows * columns, 3), np.int32)
     found = 0
@@ -141,12 +143,15 @@ def run_stages(
         for column in range(0, columns, LANES):
             start = row * pitch + column
             alive = (1 << min(LANES, columns - column)) - 1
-            node = stage = 0
+            first = stage = 0
+            total = zero
             while alive:
                 passed = 0
                 if stage < len(thresholds):
-                    total = zero
-                    while node < stage_ends[stage]:
+                    if not carries[stage]:
+                        total = zero
+                    # An unsigned index spares numba's test for counting from the end.
+                    for node in range(np.uintp(first), np.uintp(stage_ends[stage])):
                         left = in_set(left_codes, node, feature_bytes(table, start, lines, node, counts))
                         leaf = where(left, spread(leaves[node, 0]), spread(leaves[node, 1]))
                         if roles[node] != STUMP:
@@ -157,7 +162,7 @@ def run_stages(
                             child = where(left, spread(children[node, 0]), spread(children[node, 1]))
                             at = where(here, child, at)
                         total = total + leaf
-                        node += 1
+                    first = stage_ends[stage]
                     passed = alive & as_bits(total >= spread(thresholds[stage]))
                 if stage >= needed and passed != alive:
                     for lane in range(LANES):

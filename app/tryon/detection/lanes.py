@@ -147,17 +147,15 @@ def in_set(_: Any, words: Any, row: Any, codes: Any) -> Any:
         def each(number: int) -> Any:
             return ir.Constant(lanes.type, [number] * LANES)
 
-        def has(bits: Any, bit: Any) -> Any:
-            return builder.icmp_unsigned("!=", builder.and_(bits, bit), each(0))
+        def has(bits: Any, bit: int) -> Any:
+            return builder.icmp_unsigned("!=", builder.and_(bits, each(bit)), each(0))
 
         # Halving the choice bit by bit needs no gather, which is slow or missing on most processors.
         choices = [_shuffle(builder, table, table, [word] * LANES) for word in range(16)]
-        bit = each(1)
-        for power in range(4):
-            upper = has(lanes, each(16 << power))
+        for bit in (16, 32, 64, 128):
+            upper = has(lanes, bit)
             choices = [builder.select(upper, b, a) for a, b in zip(choices[::2], choices[1::2], strict=True)]
-            bit = builder.select(has(lanes, each(1 << power)), builder.shl(bit, each(1 << power)), bit)
-        return has(choices[0], bit)
+        return has(builder.lshr(choices[0], builder.and_(lanes, each(15))), 1)
 
     return _MASK(words, types.intp, Lanes(types.uint16)), emit
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from tryon.detection.haar import HaarScanner
 from tryon.detection.layout import rotation
+from tryon.detection.resampling import resample, shrink
 from tryon.detection.scanner import WindowScanner
 from tryon.detection.search import Search
 
@@ -45,6 +46,9 @@ def scan_pyramid(scanner: WindowScanner, grey: np.ndarray, search: Search) -> Hi
     if isinstance(scanner, HaarScanner) and search.rolls == (0,) and not (search.padding or search.coarse):
         boxes = scanner.scan_all_sizes(grey, search)
         return Hits(boxes.astype(np.int64), np.zeros(len(boxes)), np.zeros(len(boxes)))
+    # Always the same kind of array, so that the kernels are compiled once.
+    grey = np.ascontiguousarray(grey).view()
+    grey.flags.writeable = False
     levels = _levels(scanner, grey.shape, search)
     pad = round(search.padding * scanner.width)
     needed = scanner.stages - int(search.skip_stages * scanner.stages)
@@ -100,11 +104,7 @@ def _scan_level(scanner: WindowScanner, grey: np.ndarray, level: _Level, pad: in
     if level.roll:
         pixels, to_picture = _turned(grey, level, pad)
     else:
-        pixels = (
-            cv2.resize(grey, level.size, interpolation=cv2.INTER_LINEAR_EXACT) if level.factor > 1 else grey
-        )
-        if pad:
-            pixels = cv2.copyMakeBorder(pixels, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+        pixels = shrink(grey, *level.size, pad)
     hits = scanner.scan(pixels, level.step, needed)
     rows = np.empty((len(hits), 6))
     if not len(hits):
@@ -131,9 +131,3 @@ def _turned(grey: np.ndarray, level: _Level, pad: int) -> tuple[np.ndarray, np.n
     shift = (np.array(grey.shape[::-1]) - 1) / 2 - axes @ ((width - 1) / 2, (height - 1) / 2)
     to_picture = np.column_stack([axes, shift])
     return resample(grey, to_picture, (width, height)), to_picture
-
-
-def resample(grey: np.ndarray, to_picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """A view of `size` (width, height), sampled as a pyramid level is: bilinearly, with no smoothing."""
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(grey, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

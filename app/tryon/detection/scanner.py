@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tryon.detection.cascade import Cascade, Feature, FeatureKind
+from tryon.detection.cascade import Cascade, Feature, FeatureKind, Node, Tree
 from tryon.detection.kernels import BRANCH, ROOT, STUMP, Program, integrate, place_grids, run_stages
 from tryon.detection.lanes import LANES
 
@@ -88,9 +88,15 @@ def table_type(grids: np.ndarray) -> type:
 
 def compile_program(cascade: Cascade) -> Program:
     leaves: list[list[float]] = []
-    children, roles, stage_ends = [], [], []
+    nodes: list[Node] = []
+    children, roles, stage_ends, carries = [], [], [], []
+    last: tuple[Tree, ...] = ()
     for stage in cascade.stages:
-        for tree in stage.trees:
+        carries.append(stage.trees[: len(last)] == last)
+        new_trees = stage.trees[len(last) :] if carries[-1] else stage.trees
+        last = stage.trees
+        for tree in new_trees:
+            nodes += tree.nodes
             root = len(leaves)
             roles += [STUMP] if len(tree.nodes) == 1 else [ROOT] + [BRANCH] * (len(tree.nodes) - 1)
             for node in tree.nodes:
@@ -99,7 +105,6 @@ def compile_program(cascade: Cascade) -> Program:
                 )
                 children.append([root + child if child > 0 else 0 for child in (node.left, node.right)])
         stage_ends.append(len(leaves))
-    nodes = cascade.nodes
     left_codes = bytearray().join(node.left_codes.to_bytes(32, "little") for node in nodes)
     return Program(
         grids=feature_grids(_as_rows([node.feature for node in nodes]), cascade.kind),
@@ -109,6 +114,7 @@ def compile_program(cascade: Cascade) -> Program:
         roles=np.array(roles, np.uint8),
         stage_ends=np.array(stage_ends, np.int32),
         thresholds=np.array([s.threshold for s in cascade.stages], np.float32) - np.float32(THRESHOLD_SLACK),
+        carries=np.array(carries, bool),
         counts=cascade.kind is FeatureKind.HISTOGRAM,
     )
 

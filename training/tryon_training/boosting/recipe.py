@@ -27,8 +27,12 @@ class Recipe(Struct, frozen=True):
     """Of each class, a stage."""
     min_hit_rate: Annotated[float, Meta(gt=0, le=1)] = 0.995
     max_false_alarm: Annotated[float, Meta(ge=0, lt=1)] = 0.5
-    max_stumps: Annotated[int, Meta(ge=1, le=500)] = 100
-    """A stage."""
+    learning_rate: Annotated[float, Meta(gt=0, le=1)] = 1
+    """Scales each stump's leaves. Below 1 a stage overfits less."""
+    max_stumps: Annotated[int, Meta(ge=1, le=400)] = 100
+    """The most that a stage may add."""
+    carry_up_to: Annotated[int, Meta(ge=0, le=1500)] = 0
+    """A stage begins with the last one's stumps, and all that it knew, if they number this or fewer."""
     feature_pool: Annotated[int, Meta(ge=1)] = 10_000
     """The most features that a stage chooses among; it draws its own at random."""
     search_limit: Annotated[int, Meta(ge=1)] = 100_000

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from tryon.detection.cascade import Feature, FeatureKind, Node, Stage, Tree
-from tryon.detection.scanner import THRESHOLD_SLACK
+from tryon.detection.cascade import Cascade, Feature, FeatureKind, Node, Stage, Tree
+from tryon.detection.scanner import THRESHOLD_SLACK, compile_program
 from tryon_training.boosting.features import draw_features
 from tryon_training.boosting.recipe import Recipe
 from tryon_training.boosting.stumps import best_stump
 from tryon_training.boosting.windows import feature_matrix
 
-MATRIX_BYTES = 900 << 20
+MATRIX_BYTES = 700 << 20
 """With so many samples that the pool of features would pass this, the pool shrinks."""
 
 
@@ -36,7 +36,11 @@ class BoostedStage:
 
 
 def boost_stage(
-    samples: Samples, recipe: Recipe, rng: np.random.Generator, on_stump: Callable[[int], None]
+    samples: Samples,
+    carried: tuple[Tree, ...],
+    recipe: Recipe,
+    rng: np.random.Generator,
+    on_stump: Callable[[int], None],
 ) -> BoostedStage:
     windows = np.concatenate([samples.positives, samples.negatives, samples.witnesses])
     positives, fitted = len(samples.positives), len(windows) - len(samples.witnesses)
@@ -45,11 +49,14 @@ def boost_stage(
         recipe.features, recipe.window, min(recipe.feature_pool, MATRIX_BYTES // len(windows)), rng
     )
     matrix = feature_matrix(windows, features, recipe.features)
-    weights = np.repeat([0.5 / positives, 0.5 / (fitted - positives)], [positives, fitted - positives])
-    sums = np.zeros(len(windows), np.float32)
-    trees = []
+    sums = _sums(carried, windows, recipe.features)
+    weights = np.exp(np.concatenate([-sums[:positives], sums[positives:fitted]]), dtype=np.float64)
+    for one_class in (weights[:positives], weights[positives:]):
+        one_class /= 2 * one_class.sum()
+    trees = list(carried)
     while True:
         stump = best_stump(matrix, positives, weights, by_value=recipe.features is FeatureKind.HISTOGRAM)
+        stump = stump.scaled(recipe.learning_rate)
         left_codes = int.from_bytes(np.packbits(stump.goes_left, bitorder="little").tobytes(), "little")
         trees.append(Tree((Node(Feature(*features[stump.feature].tolist()), left_codes),), stump.leaves))
         on_stump(len(trees))
@@ -64,7 +71,20 @@ def boost_stage(
         threshold = np.partition(sums[judged], may_lose)[may_lose]
         passed = sums >= threshold - np.float32(THRESHOLD_SLACK)
         false_alarms = passed[positives:fitted]
-        if false_alarms.mean() <= recipe.max_false_alarm or len(trees) == recipe.max_stumps:
+        if false_alarms.mean() <= recipe.max_false_alarm or len(trees) == len(carried) + recipe.max_stumps:
             return BoostedStage(
                 Stage(tuple(trees), float(threshold)), float(passed[judged].mean()), false_alarms
             )
+
+
+def _sums(stumps: tuple[Tree, ...], windows: np.ndarray, kind: FeatureKind) -> np.ndarray:
+    """(n,) float32, added in the scanner's order."""
+    sums = np.zeros(len(windows), np.float32)
+    if stumps:
+        program = compile_program(Cascade(*windows.shape[1:], (Stage(stumps, 0),), kind))
+        features = np.array([astuple(stump.nodes[0].feature) for stump in stumps])
+        goes_left = np.unpackbits(program.left_codes.view(np.uint8), axis=1, bitorder="little")
+        outputs = np.where(goes_left, program.leaves[:, :1], program.leaves[:, 1:])
+        for values, output in zip(feature_matrix(windows, features, kind), outputs, strict=True):
+            sums += output[values[: len(windows)]]
+    return sums

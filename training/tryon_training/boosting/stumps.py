@@ -4,7 +4,7 @@ Both kinds of feature split their 256 values in two. They differ only in the ord
 sought: by value for a histogram's count, and by mean label for a multi-block code.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,11 @@ class Stump:
     leaves: tuple[float, float]
     gain: float
     """How much it lowers the weighted squared error."""
+
+    def scaled(self, factor: float) -> "Stump":
+        """With leaves that single precision holds exactly, as the scanner and the file need."""
+        left, right = np.multiply(self.leaves, factor).astype(np.float32).tolist()
+        return replace(self, leaves=(left, right))
 
     @property
     def outputs(self) -> np.ndarray:
@@ -66,8 +71,7 @@ def fit_stump(feature: int, values: np.ndarray, positives: int, weights: np.ndar
     last = int(gains.argmax())
     # Each code takes the nearer leaf, which also places those that no sample has.
     goes_left = order <= last if by_value else means < (left[last] + right[last]) / 2
-    leaves = float(np.float32(left[last])), float(np.float32(right[last]))
-    return Stump(feature, goes_left, leaves, float(gains[last]))
+    return Stump(feature, goes_left, (float(left[last]), float(right[last])), float(gains[last]))
 
 
 @kernel

@@ -89,8 +89,11 @@ def _add_stage(
         bar.remove_task(task)
         task = bar.add_task(f"{name}: stumps", total=None)
         rng = np.random.default_rng([recipe.seed, scanner.stages, 3])
+        last = state.cascade.stages[-1].trees if scanner.stages else ()
+        carried = last if len(last) <= recipe.carry_up_to else ()
         boosted = boost_stage(
             Samples(positives, negatives, witnesses),
+            carried,
             recipe,
             rng,
             lambda count: bar.update(task, completed=count),

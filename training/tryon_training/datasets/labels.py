@@ -57,18 +57,23 @@ def list_labelled(source: Path, problems: Problems) -> list[LabelledPhoto]:
     return list(_with_boxes(source, problems))
 
 
+def list_photos(folder: Path) -> list[Path]:
+    """Those in a folder and below it."""
+    if not folder.is_dir():
+        raise InputError(folder, "this is not a folder", "Give a folder of photos.")
+    photos = [path for path in _files_in(folder) if path.suffix.lower() in PHOTO_SUFFIXES]
+    if not photos:
+        raise InputError(folder, "there are no photos here", "Give a folder of JPEG, PNG or PGM files.")
+    return photos
+
+
 def list_backgrounds(source: Path) -> list[Path]:
     """The photos in a folder and below it, or those that a bg.txt lists."""
     if source.is_dir():
-        photos = [path for path in _files_in(source) if path.suffix.lower() in PHOTO_SUFFIXES]
-        if not photos and (source / "bg.txt").is_file():
-            return list_backgrounds(source / "bg.txt")
-    else:
-        photos = [
-            _listed_path(source, line) for _, line in _lines(source, "a folder of backgrounds or a bg.txt")
-        ]
+        return list_photos(source)
+    photos = [_listed_path(source, line) for _, line in _lines(source, "a folder of backgrounds or a bg.txt")]
     if not photos:
-        raise InputError(source, "there are no photos here", "Give photos that show no face.")
+        raise InputError(source, "it lists no photos", "Write one photo's path on each line.")
     return photos
 
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import cv2
 import numpy as np
@@ -23,11 +24,13 @@ Loaded = TypeVar("Loaded")
 
 TARGET_SPANS = {"face": FACE_SPANS, "eye": EYE_SPANS}
 _MARKED_BYTES = 300 << 20
-_BACKGROUND_BYTES = 400 << 20
+_BACKGROUND_BYTES = 300 << 20
 _MOST_BACKGROUND_PIXELS = 1 << 20
 _MOST_PIXELS_A_WINDOW_PIXEL = 4
 _LEAST_MARK_PIXELS = 4
-_PHOTOS_A_TASK = 32
+_PHOTOS_A_TASK = 16
+_BYTES_WORTH_A_THREAD = 12_000
+"""Smaller photos decode so fast that threads would spend their time passing the GIL around."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +76,8 @@ def load_marked(
         marks[:, 2:4] *= scales
         return small, marks
 
-    loaded = load_each(photos, load, "Reading the labelled photos", problems)
+    threaded = _are_large([photo.path for photo in photos])
+    loaded = load_each(photos, load, "Reading the labelled photos", problems, threaded)
     shapes = np.array([crop.shape[::-1] for crop, _ in loaded], np.int64).reshape(-1, 2)
     sizes = shapes.prod(axis=1)
     return MarkedPhotos(
@@ -91,7 +95,7 @@ def load_backgrounds(paths: Sequence[Path], window: int, problems: Problems) -> 
             raise InputError(path, f"it is smaller than the window of {window} pixels", "Use a larger photo.")
         return _shrunk(grey, min(_MOST_BACKGROUND_PIXELS, _BACKGROUND_BYTES / len(paths)))
 
-    return load_each(paths, load, "Reading the backgrounds", problems)
+    return load_each(paths, load, "Reading the backgrounds", problems, _are_large(paths))
 
 
 def read_labelled(photo: LabelledPhoto) -> np.ndarray:
@@ -115,9 +119,13 @@ def read_labelled(photo: LabelledPhoto) -> np.ndarray:
 
 
 def load_each(
-    items: Sequence[Item], load: Callable[[Item], Loaded], label: str, problems: Problems
+    items: Sequence[Item],
+    load: Callable[[Item], Loaded],
+    label: str,
+    problems: Problems,
+    threaded: bool = True,
 ) -> list[Loaded]:
-    """What `load` gives for each item, on every core; those that it refuses go to `problems`."""
+    """What `load` gives for each item; those that it refuses go to `problems`."""
 
     def attempt(item: Item) -> Loaded | InputError:
         try:
@@ -125,10 +133,9 @@ def load_each(
         except InputError as error:
             return error
 
+    spread: Callable[..., Any] = in_parallel if threaded else map
     tasks = [items[start : start + _PHOTOS_A_TASK] for start in range(0, len(items), _PHOTOS_A_TASK)]
-    results = (
-        result for done in in_parallel(lambda task: list(map(attempt, task)), tasks) for result in done
-    )
+    results = chain.from_iterable(spread(lambda task: list(map(attempt, task)), tasks))
     loaded = []
     for result in with_progress(results, label, len(items)):
         if isinstance(result, InputError):
@@ -136,6 +143,11 @@ def load_each(
         else:
             loaded.append(result)
     return loaded
+
+
+def _are_large(paths: Sequence[Path]) -> bool:
+    sizes = [path.stat().st_size for path in paths[:: len(paths) // 20 + 1] if path.is_file()]
+    return sum(sizes) > _BYTES_WORTH_A_THREAD * len(sizes)
 
 
 def _marks(photo: LabelledPhoto, target: Target) -> np.ndarray:

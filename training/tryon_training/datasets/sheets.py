@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tryon.detection.layout import rotation
-from tryon.detection.pyramid import resample
+from tryon.detection.resampling import resample
 from tryon_training.datasets.photos import MarkedPhotos
 from tryon_training.datasets.positives import degradations
 from tryon_training.datasets.variation import Augment, Nearby
@@ -16,7 +16,7 @@ from tryon_training.datasets.variation import Augment, Nearby
 _SHRINK_RANGE = (1.0, 5.0)
 """Photo pixels to a sheet's pixel."""
 _MOST_SIDE = 400
-_SAME_SIZE_RATIO = 1.7
+_SAME_SIZE_RATIO = 2.0
 _LEAST_BLUR = 0.4
 _GRAIN_SPREAD = 32
 

@@ -9,7 +9,7 @@ Small = Annotated[float, Meta(ge=0, le=0.5)]
 
 
 class Augment(Struct, frozen=True):
-    """The most by which a positive is varied; each draws its own amounts. Lengths are shares of the window."""
+    """The most by which a positive is varied, at random. Lengths are shares of the window."""
 
     mirror: bool = False
     roll: Annotated[float, Meta(ge=0, le=180)] = 0
@@ -19,7 +19,7 @@ class Augment(Struct, frozen=True):
     """Of the height against the width."""
     shift: Small = 0
     turn: Small = 0
-    """How far the middle of the window moves against its sides, as a nose does when the head turns or nods."""
+    """How far the middle of the window moves against its sides, as when the head turns or nods."""
     cut: Share = 0
     """The share of positives that run off the picture's border."""
     blur: Annotated[float, Meta(ge=0, le=4)] = 0
