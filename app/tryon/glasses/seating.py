@@ -20,12 +20,13 @@ SIDES = (Role.RIGHT_SIDE, Role.LEFT_SIDE)
 
 _LASHES_MM = 11.0
 """Lenses come no nearer to the eyes than this."""
-_FARTHEST_MM = 19.0
+_FARTHEST_MM = 17.0
 """Nor does a bridge too narrow for the nose push them farther out than this."""
-_PUPIL_HEIGHT = 0.6
+_PUPIL_HEIGHT = 0.62
 """Opticians look for the pupil this far up the lens."""
 _SLIDES_MM = np.linspace(-4.0, 4.0, 5)
-_SKIN_GIVES_MM = 1.0
+_GIVE_MM = ((2.0, 9.0), (0.8, 4.0))
+"""By distance from the midline, how far a front may sink in: skin gives, and pads are bent to fit."""
 _SIDE_CLEARANCE_MM = 1.5
 _SWING_RANGE = (-10.0, 25.0)
 _EAR_FROM_TEMPLE_MM = np.array([0.0, 7.0, -20.0])
@@ -64,7 +65,7 @@ class _Contours:
     """The little of a mesh that seating needs."""
 
     back: np.ndarray
-    """(n, 3) points on the back of the front."""
+    """(n, 3) points of the front, each moved forward by as much as it may sink into the skin."""
     insides: tuple[np.ndarray, ...]
     """For each side, (n, 3) points along the middle of its inner face, from the hinge backwards."""
     tilt_degrees: float
@@ -116,7 +117,7 @@ def _rest_on_nose(
     level -= (_PUPIL_HEIGHT - 0.5) * contours.lens_height_mm
 
     def distance_at(height: float) -> float:
-        touching = _deepest_overlap(relief, back + np.array([0, height, 0])) - _SKIN_GIVES_MM
+        touching = _deepest_overlap(relief, back + np.array([0, height, 0]))
         return min(max(touching - on_eye, _LASHES_MM), _FARTHEST_MM)
 
     distances = np.array([distance_at(level + slide) for slide in _SLIDES_MM])
@@ -165,8 +166,10 @@ def _contours(glasses: Glasses) -> _Contours:
     front, lenses = points(Role.FRONT, Role.LENS), points(Role.LENS)
     # What reaches far back is a side that was not told apart, and must not push the front away.
     back = front[(front[:, 2] > -20) & (np.abs(front[:, 0]) < 0.4 * glasses.measured.front_width_mm)]
+    touching = back[:: len(back) // 4000 + 1].copy()
+    touching[:, 2] += np.interp(np.abs(touching[:, 0]), *_GIVE_MM)
     return _Contours(
-        back=back[:: len(back) // 4000 + 1],
+        back=touching,
         insides=tuple(_inside_of(points(role)) for role in SIDES),
         tilt_degrees=_tilt_of(lenses if len(lenses) else back),
         lens_height_mm=glasses.measured.lens_height_mm or min(0.8 * glasses.measured.size_mm[1], 45.0),

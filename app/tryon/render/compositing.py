@@ -8,11 +8,12 @@ import numpy as np
 
 from tryon.compiled import kernel
 from tryon.render.conditions import Conditions
-from tryon.render.passes import ADDED_WHITE, Layer
-from tryon.render.shot import Rectangle
+from tryon.render.passes import Layer
+from tryon.render.patch import Patch, Rectangle
 from tryon.render.srgb import LINEAR_STEPS, TO_LINEAR, TO_SRGB
 
 _GRAIN_TILE = 256
+_FAINTEST = 1 / LINEAR_STEPS
 _BOX_FILTER_PX = 0.29
 """The blur that averaging a pixel's samples has already brought."""
 
@@ -30,14 +31,15 @@ def soften(layer: Layer, softness_px: float, size: tuple[int, int]) -> Layer:
 
 
 def composite(
-    picture: np.ndarray, shade: np.ndarray, layer: Layer, at: Rectangle, conditions: Conditions, seed: int
+    patch: Patch, shade: np.ndarray, layer: Layer, at: Rectangle, conditions: Conditions, seed: int
 ) -> None:
-    """Shades a BGR picture, and lays the layer on a part of it. Pixels that neither touches stay as they are."""
+    """Shades a patch, and lays the layer on a part of it. What neither touches stays as it is."""
     black = conditions.light.black[::-1].astype(np.float32)
-    _shade(picture, shade, black)
+    _shade(patch.pixels, shade, black)
     start = seed * 97 % _GRAIN_TILE, seed * 53 % _GRAIN_TILE
-    grain = conditions.sensor.grain
-    _lay_over(picture, layer.added, layer.blocked, (at.x, at.y), black, _noise(), start, grain)
+    grain = float(conditions.sensor.grain)
+    corner = at.x - patch.x, at.y - patch.y
+    _lay_over(patch.pixels, layer.added, layer.blocked, corner, black, _noise(), start, grain)
 
 
 @cache
@@ -81,11 +83,12 @@ def _lay_over(
     for y in range(added.shape[0]):
         row, specks = picture[corner[1] + y, corner[0] :], noise[(y + start[1]) % _GRAIN_TILE]
         for x in range(added.shape[1]):
-            if blocked[y, x, 0] | blocked[y, x, 1] | blocked[y, x, 2] | added[y, x, 1]:
+            if blocked[y, x, 0] | blocked[y, x, 1] | blocked[y, x, 2] or added[y, x, 1] > _FAINTEST:
                 # The glasses take away some of the picture's own noise, and only that is made up.
                 strength = np.float32(grain) * np.sqrt(np.float32(blocked[y, x, 1]) * np.float32(1 / 255))
                 for channel in range(3):
-                    light = np.float32(added[y, x, channel]) * np.float32(1 / ADDED_WHITE)
-                    level = _relit(row[x, channel], blocked[y, x, channel], black[channel], light)
+                    level = _relit(
+                        row[x, channel], blocked[y, x, channel], black[channel], added[y, x, channel]
+                    )
                     level += strength * specks[(x + start[0]) % _GRAIN_TILE, channel] + np.float32(0.5)
                     row[x, channel] = np.uint8(min(max(level, np.float32(0)), np.float32(255)))

@@ -10,6 +10,7 @@ import numpy as np
 
 from tryon.glasses.model import Part, Role
 from tryon.glasses.surface import Material, Surface
+from tryon.render.patterns import blotches
 from tryon.render.resources import Mesh, Texture
 from tryon.tracking.head import OUTLINE, TEMPLES, HeadShape
 
@@ -75,20 +76,11 @@ def head_mesh(head: HeadShape) -> Mesh:
 
 def pattern_of(material: Material | None) -> Texture:
     """A material's own texture; for None, the blotches that all mottled materials share."""
-    pixels = _blotches() if material is None or material.texture is None else material.texture
+    pixels = blotches() if material is None or material.texture is None else material.texture
     if max(pixels.shape) > _LARGEST_TEXTURE:
         height, width = np.minimum(pixels.shape[:2], _LARGEST_TEXTURE)
         pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
     return Texture(pixels, tiled=True)
-
-
-def _blotches(size: int = 256) -> np.ndarray:
-    """Tortoiseshell that tiles: noise with the wavelengths of its flecks, a little drawn out sideways."""
-    cycles = np.hypot(1.4 * np.fft.rfftfreq(size, 1 / size), np.fft.fftfreq(size, 1 / size)[:, None])
-    spectrum = np.fft.rfft2(np.random.default_rng(3).standard_normal((size, size)))
-    field = np.fft.irfft2(spectrum * cycles / (1 + (cycles / 10) ** 3.1))
-    light = np.clip(0.42 + 0.33 * field / field.std(), 0, 1)
-    return cv2.cvtColor((255 * light).astype(np.uint8), cv2.COLOR_GRAY2RGBA)
 
 
 def _piece(role: Role, material: Material, surfaces: Sequence[Surface]) -> Piece:

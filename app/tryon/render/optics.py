@@ -5,7 +5,8 @@ import numpy as np
 
 from tryon.glasses.seating import Seating
 from tryon.render.passes import Layer
-from tryon.render.shot import Rectangle, Shot
+from tryon.render.patch import Patch, Rectangle
+from tryon.render.shot import Shot
 from tryon.tracking.head import HeadShape
 
 _CORNEA_TO_PUPIL_MM = 3.0
@@ -18,16 +19,15 @@ def magnification(dioptres: float, eye_mm: float, camera_mm: float) -> float:
 
 
 def refract(
-    picture: np.ndarray,
+    patch: Patch,
     layer: Layer,
     shot: Shot,
     seating: Seating,
     head: HeadShape,
     sphere_dioptres: tuple[float, float],
-    corner: tuple[int, int],
 ) -> None:
-    """Scales what each lens shows about its optical centre. `corner` is the picture's place in the frame."""
-    box = shot.rectangle
+    """Scales what each lens shows of the patch, about its optical centre."""
+    box, picture, corner = shot.rectangle, patch.pixels, (patch.x, patch.y)
     eye_mm = seating.vertex_distance_mm + _CORNEA_TO_PUPIL_MM
     # Lenses are ground with their optical centres before the pupils.
     centres = shot.pose.to_camera(head.pupils_mm + np.array([0, 0, seating.vertex_distance_mm]))
@@ -44,7 +44,7 @@ def refract(
         x, y, width, height = cv2.boundingRect(lens)
         if dioptres == 0 or width == 0:
             continue
-        area = Rectangle(box.x + x - corner[0], box.y + y - corner[1], width, height)
+        area = Rectangle(box.x + x, box.y + y, width, height).within(*corner)
         shrink = 1 / magnification(dioptres, eye_mm, float(np.linalg.norm(centre)))
         fixed = shot.camera.project(centre) - corner
         to_source = np.column_stack([shrink * np.eye(2), fixed + shrink * ((area.x, area.y) - fixed)])

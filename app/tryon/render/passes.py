@@ -1,7 +1,7 @@
 """The OpenGL passes: the glasses as a layer over the picture, and their shadow on the skin."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -14,21 +14,25 @@ from tryon.glasses.model import Role
 from tryon.glasses.surface import Material
 from tryon.render.meshes import Model, Piece, head_mesh, pattern_of
 from tryon.render.opengl import GL
+from tryon.render.patterns import furnished_room
 from tryon.render.programs import SHOT_BINDING, Program
 from tryon.render.resources import Canvas, Store, Texture
 from tryon.render.shot import Shot
 from tryon.tracking.head import HeadShape
 
 LARGEST_CANVAS = 4096
-ADDED_WHITE = 65535 / 2
-"""White in `Layer.added`; shot.glsl keeps the rest as headroom."""
 
+Heads = Sequence[tuple[HeadShape, np.ndarray]]
+"""The wearer's head and then those in front of it, each with the 4×4 from its space to the wearer's."""
+
+_STORED_WHITE = 65535 / 2
+"""shot.glsl keeps the rest of the range for highlights."""
 _CANVAS_STEP = 64
 _KEPT_SAMPLES = 3e6
 _EMPTY = (0.0, 0.0, 0.0, 1.0)
-_COATED = np.array([0.008, 0.012, 0.012])
+_COATED = np.array([0.012, 0.018, 0.018])
 """What both faces of a clear lens reflect, through a coating that leaves a green trace."""
-_UNCOATED = 0.035
+_UNCOATED = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +43,7 @@ class Layer:
     """
 
     added: np.ndarray
-    """uint16."""
+    """float32."""
     blocked: np.ndarray
     """uint8."""
 
@@ -62,11 +66,12 @@ class Passes:
         self._canvases: Store[tuple, Canvas] = Store(
             lambda key: Canvas(*key), _KEPT_SAMPLES, lambda key: key[0] * key[1]
         )
+        self._room = Texture(furnished_room(), tiled=False)
         self._shot_buffer = GL.glGenBuffers(1)
 
     def close(self) -> None:
-        for store in (self._programs, self._heads, self._patterns, self._canvases):
-            store.close()
+        for owned in (self._room, self._programs, self._heads, self._patterns, self._canvases):
+            owned.close()
         GL.glDeleteBuffers(1, [self._shot_buffer])
 
     @contextmanager
@@ -74,13 +79,14 @@ class Passes:
         """Sets the state that the passes rely on, and afterwards the defaults that other code expects."""
         GL.glDisable(GL.GL_SCISSOR_TEST)
         GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_DEPTH_CLAMP)  # A neighbour's head may lie far before the wearer's.
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendEquation(GL.GL_FUNC_ADD)
         GL.glFrontFace(GL.GL_CW)  # Pictures are drawn top row first, which mirrors them for OpenGL.
         try:
             yield
         finally:
-            for capability in (GL.GL_DEPTH_TEST, GL.GL_BLEND, GL.GL_CULL_FACE):
+            for capability in (GL.GL_DEPTH_TEST, GL.GL_DEPTH_CLAMP, GL.GL_BLEND, GL.GL_CULL_FACE):
                 GL.glDisable(capability)
             GL.glFrontFace(GL.GL_CCW)
             GL.glActiveTexture(GL.GL_TEXTURE0)
@@ -92,41 +98,37 @@ class Passes:
                 f"OpenGL failed with error {error:#x}. Close other programs, or update its driver."
             )
 
-    def layer(
-        self, shot: Shot, subject: Subject, head: HeadShape | None, size: tuple[int, int], samples: int
-    ) -> Layer:
-        """Draws at `size`, with `samples` × `samples` for each pixel, leaving out what the head hides."""
+    def layer(self, shot: Shot, subject: Subject, heads: Heads, size: tuple[int, int], samples: int) -> Layer:
+        """Draws at `size`, with `samples` × `samples` for each pixel, leaving out what heads hide."""
         width, height = size[0] * samples, size[1] * samples
         canvas = self._begin(shot, (width, height), np.uint16, np.uint8)
-        if head is not None:
-            GL.glColorMask(False, False, False, False)
-            self._programs["head.vert", "occluder.frag"].use()
-            self._draw_head(head)
-            GL.glColorMask(True, True, True, True)
+        self._hide_behind(heads)
         pieces = [piece for piece in subject.model.pieces if piece.role in subject.placements]
         self._draw_solids(subject, [piece for piece in pieces if piece.role is not Role.LENS])
         if lenses := [piece for piece in pieces if piece.role is Role.LENS]:
             self._draw_lenses(subject, lenses)
-        added, blocked = (canvas.read(index, width, height) for index in range(2))
-        return Layer(
-            *(cv2.resize(picture, size, interpolation=cv2.INTER_AREA) for picture in (added, blocked))
+        added, blocked = (
+            cv2.resize(canvas.read(index, width, height), size, interpolation=cv2.INTER_AREA)
+            for index in (0, 1)
         )
+        return Layer(np.multiply(added, 1 / _STORED_WHITE, dtype=np.float32), blocked)
 
     def shade(
         self,
         shot: Shot,
-        head: HeadShape,
+        heads: Heads,
         size: tuple[int, int],
         outlines: tuple[Texture, Texture],
         uniforms: Mapping[str, np.ndarray],
     ) -> np.ndarray:
         """The share of light kept from the skin, as BGRA uint8; see shadow.frag for the uniforms."""
         canvas = self._begin(shot, size, np.uint8)
+        self._hide_behind(heads[1:])
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ZERO)
         for unit, outline in enumerate(outlines):
             outline.bind(unit)
         self._programs["head.vert", "shadow.frag", "SHADOW"].use(**uniforms)
-        self._draw_head(head)
+        self._draw_head(heads[0][0])
         return canvas.read(0, *size)
 
     def _begin(self, shot: Shot, size: tuple[int, int], *types: type) -> Canvas:
@@ -137,6 +139,13 @@ class Passes:
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, SHOT_BINDING, self._shot_buffer)
         GL.glBufferData(GL.GL_UNIFORM_BUFFER, block.nbytes, block, GL.GL_STREAM_DRAW)
         return canvas
+
+    def _hide_behind(self, heads: Heads) -> None:
+        GL.glColorMask(False, False, False, False)
+        for head, placement in heads:
+            self._programs["head.vert", "occluder.frag"].use(placement=placement)
+            self._draw_head(head)
+        GL.glColorMask(True, True, True, True)
 
     def _draw_head(self, head: HeadShape) -> None:
         GL.glEnable(GL.GL_CULL_FACE)
@@ -163,6 +172,7 @@ class Passes:
 
     def _draw_lenses(self, subject: Subject, pieces: list[Piece]) -> None:
         lens = subject.lens
+        self._room.bind(0)
         # Sunglasses are seldom coated against reflections.
         tinted = min(2 * (1 - max(lens.top)), 1.0)
         self._programs["lens.vert", "lens.frag"].use(

@@ -1,8 +1,7 @@
 """The one renderer, for the window, files and thumbnails."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -12,46 +11,28 @@ from tryon.glasses.look import Look
 from tryon.glasses.model import Glasses, Part, Role
 from tryon.glasses.seating import Seating, moved, seat
 from tryon.glasses.surface import Scene
+from tryon.media.frame import Frame
 from tryon.render import studio
 from tryon.render.compositing import composite, soften
 from tryon.render.conditions import ConditionsFollower
 from tryon.render.meshes import Model
 from tryon.render.optics import refract
-from tryon.render.passes import LARGEST_CANVAS, Passes, Subject
+from tryon.render.passes import LARGEST_CANVAS, Heads, Passes, Subject
+from tryon.render.patch import GRID, Patch, Rectangle
 from tryon.render.resources import Store
+from tryon.render.sampling import sampling
 from tryon.render.sensor import pixels_per_mm
 from tryon.render.shadows import REACH_MM, Shadow
-from tryon.render.shot import NEAREST_MM, Rectangle, Shot
-from tryon.tracking.face import Face, TrackedFrame
+from tryon.render.shot import NEAREST_MM, Shot, matrix_of
+from tryon.tracking.camera import Camera
+from tryon.tracking.face import Face, Pose, PupilDistance, TrackedFrame
 from tryon.tracking.head import average_head
 
 _KEPT_PAIRS = 12
-_FADE_MM = (14.0, -4.0)
+_FADE_MM = (10.0, -9.0)
 """The sides go into the hair and behind the ear between these distances before its top."""
-_LIVE_SAMPLES_PER_MM = 3.0
-_LIVE_PIXELS_PER_MM = 3.0
-"""Video of a larger face is never sharp to the pixel, so its glasses are drawn this size and enlarged."""
-_STILL_SAMPLES_PER_MM = 8.0
-_MOST_SAMPLES = 6
 _BLUR_PX = 2
-_LARGEST_AREA = 6e6
-
-
-@dataclass(frozen=True, eq=False)
-class Patch:
-    """New BGR pixels for a rectangle of a frame."""
-
-    x: int
-    y: int
-    pixels: np.ndarray
-
-    def paste(self, picture: np.ndarray, x: int = 0, y: int = 0) -> None:
-        """Writes what falls on `picture`, whose top-left pixel is the frame's (x, y)."""
-        left, top = self.x - x, self.y - y
-        target = picture[max(top, 0) :, max(left, 0) :]
-        source = self.pixels[max(-top, 0) :, max(-left, 0) :]
-        height, width = map(min, target.shape[:2], source.shape[:2])
-        target[:height, :width] = source[:height, :width]
+_HEAD_RADIUS_MM = 130.0
 
 
 class Renderer:
@@ -81,9 +62,9 @@ class Renderer:
 
     def prepare(self, look: Look) -> None:
         """Does the uploading and compiling that the first frame with this look would otherwise wait for."""
-        seat(look, average_head())
-        with self._passes.drawing():
-            self._shadow(look)
+        if _colours_of(look) not in self._shadows:
+            # Drivers and numba compile on first use, so it takes a real frame, however small.
+            self.patches(_rehearsal(), look)
 
     def draw(self, tracked: TrackedFrame, look: Look) -> np.ndarray:
         """A new BGR picture with the glasses on every face."""
@@ -94,6 +75,9 @@ class Renderer:
 
     def patches(self, tracked: TrackedFrame, look: Look) -> list[Patch]:
         """Only the rectangles that change, farthest face first. Pasted in order, they give `draw`."""
+        tracked = replace(
+            tracked, faces=tuple(f for f in tracked.faces if f.pose.position_mm[2] < -NEAREST_MM)
+        )
         patches: list[Patch] = []
         with self._passes.drawing():
             for face in sorted(tracked.faces, key=lambda face: face.pose.position_mm[2]):
@@ -118,44 +102,35 @@ class Renderer:
         return self._photograph(shown, towards, up, studio.ORTHOGRAPHIC_DISTANCE_MM, (width, height))
 
     def _patch(self, tracked: TrackedFrame, face: Face, look: Look, earlier: list[Patch]) -> Patch | None:
-        if not -face.pose.position_mm[2] > NEAREST_MM:
-            return None
-        frame, scale = tracked.frame, pixels_per_mm(tracked.camera, face)
+        frame, camera, scale = tracked.frame, tracked.camera, pixels_per_mm(tracked.camera, face)
         seating = seat(look, face.head)
         subject = self._subject(look, seating)
         fade = seating.ears_mm[:, 2].mean() + _FADE_MM
-        points = np.vstack(
-            [moved(subject.placements[role], hull) for role, hull in subject.model.hulls.items()]
-        )
-        points[:, 2] = np.maximum(points[:, 2], fade[1])
-        points = face.pose.to_camera(points)
-        points[:, 2] = np.minimum(points[:, 2], -NEAREST_MM)
-        outline = tracked.camera.project(points)
-        reach = Rectangle.around(outline, REACH_MM * scale + _BLUR_PX, tracked.camera)
-        box = Rectangle.around(outline, scale + _BLUR_PX, tracked.camera)
+        outline = _outline(subject, fade[1], face.pose, camera)
+        reach = Rectangle.around(outline, REACH_MM * scale + _BLUR_PX, camera, GRID)
+        box = Rectangle.around(outline, scale + _BLUR_PX, camera, GRID)
         if box is None or reach is None:
             return None
 
         conditions = self._conditions.follow(tracked, face)
-        shot = Shot(tracked.camera, face.pose, box, conditions.light, tuple(fade))
-        shade = self._shadow(look).cast(replace(shot, rectangle=reach), face.head, seating, scale)
-        layer = self._passes.layer(shot, subject, face.head, *_resolution(box, scale, frame.still))
-        layer = soften(layer, conditions.sensor.softness_px, (box.width, box.height))
+        softness = conditions.sensor.softness_px
+        shot = Shot(camera, face.pose, box, conditions.light, tuple(fade))
+        heads = _heads_before(face, tracked.faces)
+        shade = self._shadows[_colours_of(look)].cast(replace(shot, rectangle=reach), heads, seating, scale)
+        layer = self._passes.layer(shot, subject, heads, *sampling(box, scale, softness, frame.still))
+        layer = soften(layer, softness, box.size)
 
-        pixels = frame.pixels[reach.slices].copy()
-        for patch in earlier:
-            patch.paste(pixels, reach.x, reach.y)
+        patch = Patch(reach.x, reach.y, frame.pixels[reach.slices].copy())
+        for farther in earlier:
+            farther.paste(patch.pixels, patch.x, patch.y)
         if any(look.sphere_dioptres):
-            refract(pixels, layer, shot, seating, face.head, look.sphere_dioptres, (reach.x, reach.y))
-        composite(pixels, shade, layer, box.within(reach), conditions, frame.index)
-        return Patch(reach.x, reach.y, pixels)
+            refract(patch, layer, shot, seating, face.head, look.sphere_dioptres)
+        composite(patch, shade, layer, box, conditions, frame.index)
+        return patch
 
     def _subject(self, look: Look, seating: Seating | None = None) -> Subject:
         placements = {role: seating.placement(role) if seating else np.eye(4) for role in Role}
         return Subject(self._models[look.glasses], placements, look.material, look.lens)
-
-    def _shadow(self, look: Look) -> Shadow:
-        return self._shadows[Look(look.glasses, look.colourway, look.lens_style)]
 
     def _photograph(
         self,
@@ -177,19 +152,40 @@ class Renderer:
         with self._passes.drawing():
             model = Model(parts)
             subject = Subject(model, dict.fromkeys(Role, placement), material, lens)
-            layer = self._passes.layer(shot, subject, None, size, samples)
+            layer = self._passes.layer(shot, subject, (), size, samples)
             model.close()
         return studio.cut_out(layer)
 
 
-def _resolution(box: Rectangle, pixels_per_mm: float, still: bool) -> tuple[tuple[int, int], int]:
-    """The size at which to draw a rectangle, and the samples along each side of its pixels."""
-    wanted = _STILL_SAMPLES_PER_MM if still else _LIVE_SAMPLES_PER_MM
-    samples = min(max(math.ceil(wanted / pixels_per_mm), 2), _MOST_SAMPLES)
-    shrink = min(
-        1.0 if still else _LIVE_PIXELS_PER_MM / pixels_per_mm,
-        LARGEST_CANVAS / max(box.width, box.height) / samples,
-        math.sqrt(_LARGEST_AREA / (box.width * box.height)) / samples,
-        1.0,
-    )
-    return (max(int(box.width * shrink), 1), max(int(box.height * shrink), 1)), samples
+def _colours_of(look: Look) -> Look:
+    """The look without its adjustments, which need nothing uploaded."""
+    return Look(look.glasses, look.colourway, look.lens_style)
+
+
+def _outline(subject: Subject, vanished_mm: float, pose: Pose, camera: Camera) -> np.ndarray:
+    """Pixels whose bounds hold all that can show of the glasses."""
+    points = np.vstack([moved(subject.placements[role], hull) for role, hull in subject.model.hulls.items()])
+    points[:, 2] = np.maximum(points[:, 2], vanished_mm)
+    points = pose.to_camera(points)
+    points[:, 2] = np.minimum(points[:, 2], -NEAREST_MM)
+    return camera.project(points)
+
+
+def _heads_before(wearer: Face, faces: Sequence[Face]) -> Heads:
+    heads = [(wearer.head, np.eye(4))]
+    own = wearer.pose.position_mm
+    for face in faces:
+        other = face.pose.position_mm
+        nearer = other[2] / own[2]
+        if nearer < 1 and np.linalg.norm(other - own * nearer) < _HEAD_RADIUS_MM * (1 + nearer):
+            heads.append((face.head, np.linalg.solve(matrix_of(wearer.pose), matrix_of(face.pose))))
+    return heads
+
+
+def _rehearsal() -> TrackedFrame:
+    """A tiny blank frame with an average face, turned so that a side shows."""
+    head, camera = average_head(), Camera(32, 32, 100.0)
+    pose = Pose(np.array([[0.8, 0, 0.6], [0, 1, 0], [-0.6, 0, 0.8]]), np.array([0.0, 0.0, -2000.0]))
+    pupils = camera.project(pose.to_camera(head.pupils_mm))
+    face = Face(-1, (0, 0, 32, 32), pupils, pose, PupilDistance(head.pd_mm, "default", 0.0), head)
+    return TrackedFrame(Frame(np.zeros((32, 32, 3), np.uint8), still=True), camera, (face,))

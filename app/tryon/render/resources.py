@@ -27,6 +27,9 @@ class Store(Generic[Key, Kept]):
         self._make, self._capacity, self._weigh = make, capacity, weigh
         self._kept: OrderedDict[Key, Kept] = OrderedDict()
 
+    def __contains__(self, key: Key) -> bool:
+        return key in self._kept
+
     def __getitem__(self, key: Key) -> Kept:
         if key not in self._kept:
             while self._kept and sum(map(self._weigh, (key, *self._kept))) > self._capacity:

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tryon.render.shot import Rectangle
+from tryon.render.patch import Rectangle
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Face
 
 SHARPEST_PX = 0.55
 _SOFTEST_MM = 1.0
+_CAMERAS_SHARE = 0.85
+"""Of the blur at the eyes; the rest is in the lids and lashes themselves."""
 _EYE_MM = (20.0, 12.0)
 """Half the size of the patch around each eye."""
 _LARGEST_PATCH_PX = 160
@@ -43,7 +45,7 @@ def estimate_sensor(pixels: np.ndarray, camera: Camera, face: Face) -> Sensor:
             found.append(measure_patch(cv2.cvtColor(pixels[box.slices], cv2.COLOR_BGR2GRAY)))
     if not found:
         return Sensor()
-    softness = min(*(sensor.softness_px for sensor in found), _SOFTEST_MM * scale)
+    softness = min(*(_CAMERAS_SHARE * sensor.softness_px for sensor in found), _SOFTEST_MM * scale)
     return Sensor(max(softness, SHARPEST_PX), min(sensor.grain for sensor in found))
 
 

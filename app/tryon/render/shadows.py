@@ -4,7 +4,6 @@ The front is nearly a sheet, so its outline is drawn and blurred once for each l
 projects that onto the head, at low resolution.
 """
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -12,12 +11,12 @@ import numpy as np
 
 from tryon.glasses.seating import SIDES, Seating
 from tryon.render.lighting import STUDIO
-from tryon.render.passes import Passes, Subject
+from tryon.render.passes import Heads, Passes, Subject
+from tryon.render.patch import Rectangle
 from tryon.render.resources import Texture
-from tryon.render.shot import Rectangle, Shot
+from tryon.render.shot import Shot
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Pose
-from tryon.tracking.head import HeadShape
 
 REACH_MM = 14.0
 """Shadows fade out within this distance of the glasses, as seen in the picture."""
@@ -38,20 +37,18 @@ class Shadow:
         front = {role: np.eye(4) for role in hulls if role not in SIDES}
         from_afar = Pose(np.eye(3), np.array([0, 0, -_FAR_MM]))
         shot = Shot(Camera(*_OUTLINE_MM, _FAR_MM), from_afar, Rectangle(0, 0, *_OUTLINE_MM), STUDIO)
-        blocked = passes.layer(shot, replace(subject, placements=front), None, _OUTLINE_MM, 2).blocked
+        blocked = passes.layer(shot, replace(subject, placements=front), (), _OUTLINE_MM, 2).blocked
         crisp, soft = (Texture(cv2.GaussianBlur(blocked, (0, 0), blur), tiled=False) for blur in _BLURS_MM)
         self._outlines = crisp, soft
         # Each eight corners of a hull are one slice of it.
         slices = [np.ptp(hulls[role][:, 1].reshape(-1, 8), axis=1) for role in SIDES if role in hulls]
         self._side_half_height = float(np.median(np.concatenate(slices))) / 2 if slices else 0.0
 
-    def cast(self, shot: Shot, head: HeadShape, seating: Seating, pixels_per_mm: float) -> np.ndarray:
+    def cast(self, shot: Shot, heads: Heads, seating: Seating, pixels_per_mm: float) -> np.ndarray:
         """The share of light kept from each pixel of the shot's rectangle, as BGRA uint8."""
-        box = shot.rectangle
-        shrink = min(_PIXELS_PER_MM / pixels_per_mm, 1.0)
-        size = math.ceil(box.width * shrink), math.ceil(box.height * shrink)
-        shade = self._passes.shade(shot, head, size, self._outlines, self._uniforms(shot, seating))
-        return cv2.resize(shade, (box.width, box.height))
+        size = shot.rectangle.shrunk(_PIXELS_PER_MM / pixels_per_mm)
+        shade = self._passes.shade(shot, heads, size, self._outlines, self._uniforms(shot, seating))
+        return cv2.resize(shade, shot.rectangle.size)
 
     def close(self) -> None:
         for outline in self._outlines:
@@ -60,7 +57,7 @@ class Shadow:
     def _uniforms(self, shot: Shot, seating: Seating) -> dict[str, np.ndarray]:
         to_glasses = np.linalg.inv(seating.front)
         light = to_glasses[:3, :3] @ shot.pose.rotation.T @ shot.light.direction
-        light[2] = max(light[2], _LOWEST_LIGHT) + 0.4
+        light[2] = max(light[2], _LOWEST_LIGHT) + 0.25
         hinge, ear = seating.hinges_mm[1], seating.ears_mm[1]
         hinge_x, _, hinge_z = to_glasses[:3, :3] @ hinge + to_glasses[:3, 3]
         slope = (ear[1] - hinge[1]) / max(hinge[2] - ear[2], 1.0)

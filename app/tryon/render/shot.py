@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tryon.render.lighting import Light
+from tryon.render.patch import Rectangle
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Pose
 
@@ -15,30 +16,10 @@ _REACH_MM = 400.0
 """No part of a head or its glasses lies farther than this from the bridge."""
 
 
-@dataclass(frozen=True)
-class Rectangle:
-    """Whole pixels of a picture."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-    @property
-    def slices(self) -> tuple[slice, slice]:
-        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
-
-    def within(self, outer: "Rectangle") -> "Rectangle":
-        """The same pixels, counted from the corner of `outer`."""
-        return Rectangle(self.x - outer.x, self.y - outer.y, self.width, self.height)
-
-    @classmethod
-    def around(cls, pixels: np.ndarray, margin: float, camera: Camera) -> "Rectangle | None":
-        """The part of the picture within `margin` of the points' bounds, if any."""
-        size = camera.width, camera.height
-        left, top = np.clip(np.floor(pixels.min(axis=0) - margin), 0, size).astype(int).tolist()
-        right, bottom = np.clip(np.ceil(pixels.max(axis=0) + margin) + 1, 0, size).astype(int).tolist()
-        return cls(left, top, right - left, bottom - top) if right > left and bottom > top else None
+def matrix_of(pose: Pose) -> np.ndarray:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = pose.rotation, pose.position_mm
+    return matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +33,7 @@ class Shot:
 
     def uniforms(self) -> np.ndarray:
         """The block that shot.glsl declares."""
-        head_to_camera = np.eye(4)
-        head_to_camera[:3, :3], head_to_camera[:3, 3] = self.pose.rotation, self.pose.position_mm
-        light = self.light
+        head_to_camera, light = matrix_of(self.pose), self.light
         x, y, z = light.direction
         level = math.hypot(x, z)
         return np.concatenate(

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from tryon.render.lighting import STUDIO
-from tryon.render.passes import ADDED_WHITE, Layer
-from tryon.render.shot import Rectangle, Shot
+from tryon.render.passes import Layer
+from tryon.render.patch import Rectangle
+from tryon.render.shot import Shot
 from tryon.render.srgb import to_srgb
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Pose
@@ -49,7 +50,7 @@ def studio_shot(
 
 def cut_out(layer: Layer) -> np.ndarray:
     """RGBA with straight alpha, which over white looks as the layer would."""
-    added = layer.added[..., 2::-1] / np.float32(ADDED_WHITE)
+    added = layer.added[..., 2::-1]
     passed = 1 - layer.blocked[..., 2::-1] / np.float32(255)
     over_white, over_black = (to_srgb(light).astype(np.float32) for light in (added + passed, added))
     clear = np.minimum(

@@ -1,8 +1,9 @@
 // A lens filters what lies behind it and reflects the room.
 
-in vec4 ray_and_window;
+in vec4 in_room_and_window;
 in vec2 height_and_glancing;
 
+uniform sampler2D furniture;
 uniform vec3 top;  // The share of light that passes there.
 uniform vec3 bottom;
 uniform vec3 reflectance;
@@ -15,12 +16,12 @@ void main() {
     vec3 passed = mix(bottom, top, smoothstep(0.0, 0.85, height_and_glancing.x)) * (1.0 - glancing);
 
     // Two panes, brighter towards the sky.
-    vec2 window = ray_and_window.zw;
+    vec2 window = in_room_and_window.zw;
     float daylight = bar(abs(window.x) - 0.15, 0.135, 14.0) * bar(window.y, 0.26, 7.0) * (0.8 + 1.6 * window.y);
-    float seen = walls(ray_and_window.xy, 3.0) + 9.0 * light_share * daylight;
+    float seen = 2.0 * texture(furniture, in_room_and_window.xy).r + 13.0 * light_share * daylight;
     vec3 light = (reflectance + glancing) * seen * light_colour;
 
     float cover = 1.0 - max(passed.r, max(passed.g, passed.b));
-    added = stored(highlight_limited(light), cover);
+    added = stored(photographed(light), cover);
     blocked = stored(1.0 - passed, cover);
 }

@@ -18,22 +18,19 @@ vec2 on_window(vec3 ray) {
 
 float walls(vec2 ray, float sharpness) {
     float soft = min(sharpness, 2.0);
-    float height = 0.12 + 0.45 * ramp(ray.y + 0.2, soft) + 0.6 * ramp(ray.y - 0.5, soft);
+    float height = 0.08 + 0.4 * ramp(ray.y + 0.15, soft) + 0.5 * ramp(ray.y - 0.5, soft);
     // A dark doorway and a pale wall give polished metal its streaks.
     float doorway = bar(ray.x + 0.25 * ray.y + 0.62, 0.18, min(sharpness, 6.0));
     float pale_wall = bar(ray.x - 0.2 * ray.y - 0.8, 0.1, min(sharpness, 6.0));
     return height * (1.0 - 0.8 * doorway + 2.0 * pale_wall);
 }
 
-vec3 room(vec3 ray, float roughness) {
-    float sharpness = 1.0 / (0.04 + 4.0 * roughness * roughness);
+float room(vec3 ray, float roughness, float lamp_strength) {
+    float sharpness = 1.0 / (0.04 + 3.0 * roughness * roughness);
     vec2 window = on_window(ray);
     float daylight = bar(window.x, 0.32, sharpness) * bar(window.y, 0.26, sharpness);
     float lamp = bar(ray.z - 0.15, 0.14, sharpness) * ramp(ray.y - 0.75, sharpness);
-    vec3 light = light_colour * (walls(ray.xy, sharpness) + 20.0 * light_share * daylight + 6.0 * lamp);
-
-    float into_face = -dot(ray, head_to_camera[2].xyz);
-    return mix(light, 0.45 * skin_colour, ramp(into_face - 0.4, min(sharpness, 2.0)));
+    return walls(ray.xy, sharpness) + lamp_strength * (20.0 * light_share * daylight + 5.0 * lamp);
 }
 
 // Schlick's share of the way from head-on reflection to total reflection.

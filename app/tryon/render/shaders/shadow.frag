@@ -21,12 +21,12 @@ void main() {
     vec3 direct = mix(
         textureLod(crisp_outline, cast_from, 0.0).rgb,
         textureLod(soft_outline, cast_from, 0.0).rgb,
-        smoothstep(4.0, 30.0, gap)
+        smoothstep(5.0, 36.0, gap)
     );
     vec2 above = (skin.xy + vec2(0.0, 0.15 * gap)) * outline_box.xy + outline_box.zw;
     vec3 ambient = textureLod(soft_outline, above, 0.0).rgb;
-    vec3 blocked = 1.0 * light_share * direct + 0.7 * (1.0 - light_share) * ambient;
-    blocked *= smoothstep(45.0, 15.0, gap);
+    vec3 blocked = min(1.25 * light_share, 0.7) * direct + 0.75 * (1.0 - light_share) * ambient;
+    blocked *= 0.9 * smoothstep(38.0, 14.0, gap);
 
     float behind = side_line.y - head_position.z;
     float below = side_line.x + side_line.z * behind - 2.0 - head_position.y;

@@ -18,8 +18,10 @@ vec4 stored(vec3 colour, float alpha) {
     return vec4(colour.bgr, alpha);
 }
 
-// Bends highlights over as a camera does, towards twice white, and fits that into the range 0 to 1.
-// With no limit, a single bright sample would turn a thin wire into a string of beads.
-vec3 highlight_limited(vec3 light) {
-    return light * inversesqrt(4.0 + light * light);
+// A camera's response: it deepens the darks, and bends highlights over towards twice white, which is
+// stored as 1. With no limit, one bright sample would turn a thin wire into a string of beads.
+vec3 photographed(vec3 light) {
+    float level = max(light.r, max(light.g, light.b));
+    float toe = 0.02 * light_colour.g;
+    return light * inversesqrt(4.0 + light * light) * ((level + 0.3 * toe) / (level + toe));
 }

@@ -1,6 +1,7 @@
 // Metal and acetate, opaque or clear.
 
 in vec3 to_camera;
+in vec3 to_head;
 in vec3 camera_normal;
 in vec4 paint_and_depth;
 
@@ -30,9 +31,12 @@ void main() {
     normal *= facing < 0.0 ? -1.0 : 1.0;  // Files often have faces inside out.
     facing = min(abs(facing), 1.0);
 
+    // Real lamps outshine this room's, which only the faint reflection of plastic has the range to show.
+    vec3 ray = 2.0 * facing * normal - to_camera;
+    vec3 around = light_colour * room(ray, roughness, 2.2 - 1.2 * metallic);
+    around = mix(around, 0.35 * skin_colour, ramp(dot(ray, to_head) - 0.55, 2.0));
     vec3 head_on = mix(vec3(0.04), colour, metallic);
-    vec3 reflectance = mix(head_on, max(head_on, 0.6 - roughness), grazing(facing));
-    vec3 reflected = reflectance * room(2.0 * facing * normal - to_camera, roughness);
+    vec3 reflected = around * mix(head_on, max(head_on, 0.6 - roughness), grazing(facing));
 
     float sky = 0.8 + 0.35 * normal.y;
     float direct = 1.25 * max(dot(normal, light_direction), 0.0);
@@ -52,8 +56,8 @@ void main() {
 #endif
 
     // The head and hair keep light from the sides, more so towards the ears.
-    float open = mix(0.45, 1.0, clamp((paint_and_depth.w - fade_start) / 60.0, 0.0, 1.0));
+    float open = mix(0.55, 1.0, clamp((paint_and_depth.w - fade_start) / 60.0, 0.0, 1.0));
     float cover = 1.0 - max(passed.r, max(passed.g, passed.b));
-    added = stored(highlight_limited(open * (scattered + reflected)), cover) * present;
+    added = stored(photographed(open * (scattered + reflected)), cover) * present;
     blocked = stored(1.0 - passed, cover) * present;
 }

@@ -6,6 +6,7 @@ layout(location = 3) in vec2 uv;
 uniform mat4 placement;
 
 out vec3 to_camera;
+out vec3 to_head;
 out vec3 camera_normal;
 out vec4 paint_and_depth;
 #ifdef TEXTURED
@@ -13,10 +14,13 @@ uniform float mottled;
 out vec2 texture_position;
 #endif
 
+const vec3 MIDDLE_OF_HEAD = vec3(0.0, -15.0, -70.0);
+
 void main() {
     vec4 on_head = placement * vec4(position, 1.0);
     gl_Position = head_to_clip * on_head;
     to_camera = -normalize((head_to_camera * on_head).xyz);
+    to_head = mat3(head_to_camera) * normalize(MIDDLE_OF_HEAD - on_head.xyz);
     camera_normal = mat3(head_to_camera) * (mat3(placement) * normal);
     paint_and_depth = vec4(paint, on_head.z);
 #ifdef TEXTURED

@@ -1,0 +1,33 @@
+"""How finely glasses are drawn: enough samples for a thin wire, and no more pixels than can be seen."""
+
+import math
+
+from tryon.render.passes import LARGEST_CANVAS
+from tryon.render.patch import Rectangle
+
+_LIVE_SAMPLES_PER_MM = 4.2
+_STILL_SAMPLES_PER_MM = 10.0
+_SAMPLES_RANGE = (2, 12)
+_LIVE_PIXELS_PER_MM = (2.0, 3.0)
+"""In video a larger face is drawn this size and enlarged: the first for a soft camera, the last for a sharp one."""
+_ENLARGING_BLUR_PX = 0.6
+_MOST_SAMPLES = 6e6
+
+
+def sampling(
+    box: Rectangle, pixels_per_mm: float, softness_px: float, still: bool
+) -> tuple[tuple[int, int], int]:
+    """The size at which to draw a rectangle, and the samples along each side of its pixels."""
+    if still:
+        (width, height), wanted = box.size, _STILL_SAMPLES_PER_MM
+    else:
+        resolved = _clamp(pixels_per_mm * _ENLARGING_BLUR_PX / softness_px, _LIVE_PIXELS_PER_MM)
+        (width, height), wanted = box.shrunk(resolved / pixels_per_mm), _LIVE_SAMPLES_PER_MM
+    affordable = min(LARGEST_CANVAS / max(width, height), math.sqrt(_MOST_SAMPLES / (width * height)))
+    samples = int(_clamp(min(round(wanted / pixels_per_mm), affordable), _SAMPLES_RANGE))
+    shrink = min(affordable / samples, 1.0)
+    return (max(int(width * shrink), 1), max(int(height * shrink), 1)), samples
+
+
+def _clamp(value: float, limits: tuple[float, float]) -> float:
+    return min(max(value, limits[0]), limits[1])
