@@ -2,6 +2,7 @@
 
 import difflib
 import hashlib
+import itertools
 import logging
 import os
 import re
@@ -18,6 +19,9 @@ from tryon.glasses.model import Glasses, MarkedSize
 from tryon.glasses.sidecar import model_name, parse_marked_size, read_sidecar, sidecar_path
 
 DEFAULT_PAIR = "panto"
+
+_MAX_COMPANIONS = 200
+_COMPANION_SUFFIXES = ".mtl .bin .wrl .png .jpg .jpeg .webp .gif .bmp .tga .tif .tiff".split()  # noqa: SIM905
 
 log = logging.getLogger(__name__)
 
@@ -40,10 +44,20 @@ class Entry:
     def stamp(self) -> str:
         """Changes whenever the mesh, its sidecar, its materials or its textures do. Reads no mesh."""
         states = []
-        for path in [self.path, sidecar_path(self.path), *self.sizes.values()]:
+        for path in {self.path, sidecar_path(self.path), *self.sizes.values(), *_companions(self.path)}:
             with suppress(OSError):
-                states.append(path and (path, path.stat().st_size, path.stat().st_mtime_ns))
-        return hashlib.sha256(repr(states).encode()).hexdigest()[:20]
+                if path and (status := path.stat()):
+                    states.append((path, status.st_size, status.st_mtime_ns))
+        return hashlib.sha256(ascii(sorted(states)).encode()).hexdigest()[:20]
+
+
+def _companions(mesh: Path) -> Iterator[Path]:
+    """The files that a mesh may be using, without reading it. In a large folder, only the nearest."""
+    yield mesh.with_suffix(".mtl")
+    yield mesh.with_suffix(".bin")
+    for path in itertools.islice(mesh.parent.rglob("*"), _MAX_COMPANIONS):
+        if path.suffix.lower() in _COMPANION_SUFFIXES:
+            yield path
 
 
 def user_folder() -> Path:
@@ -64,7 +78,7 @@ def list_catalogue() -> list[Entry]:
 
 def model_folders(root: Path) -> Iterator[Path]:
     with suppress(OSError):
-        yield from sorted(path for path in root.iterdir() if path.name[0] != "." and os.path.isdir(path))
+        yield from sorted(path for path in root.iterdir() if path.name[0] != "." and path.is_dir())
 
 
 def main_mesh(folder: Path) -> Path:
@@ -101,7 +115,7 @@ def read_entry(mesh: Path, user_added: bool = False) -> Entry:
 
 def name_key(name: str) -> str:
     """Names match whatever their case, spaces and punctuation. The result is safe as a folder's name."""
-    return "-".join(re.findall(r"[^\W_]+", name.casefold().replace("'", "")))
+    return "-".join(re.findall(r"[^\W_]+", name.casefold().replace("'", "")))[:60]
 
 
 def find_entry(name_or_file: str | Path | None) -> Entry:
@@ -119,7 +133,7 @@ def find_entry(name_or_file: str | Path | None) -> Entry:
             return entry
     if name_or_file is None and entries:
         return entries[0]
-    if os.path.isdir(path) and name_or_file:
+    if path.is_dir() and name_or_file:
         return read_entry(main_mesh(path))
     if path.suffix or len(path.parts) > 1:
         return read_entry(path)

@@ -1,6 +1,5 @@
 """The optional YAML file beside a mesh, which labels it and overrides any guess."""
 
-import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,6 +19,7 @@ from tryon.glasses.surface import Material, linear_color
 from tryon.yaml_files import read_yaml
 
 VERSION = 1
+WIDTH_RANGE_MM = (60, 300)
 
 Axis = Literal["+x", "-x", "+y", "-y", "+z", "-z", "x", "y", "z"]
 Millimetres = Annotated[float, msgspec.Meta(ge=-100, le=100)]
@@ -27,6 +27,8 @@ Millimetres = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 _NUMBER = r"(\d{1,3}(?:[.,]\d+)?)"
 _MARKED_SIZE = re.compile(rf"{_NUMBER}\s*[-–□☐◻▢/x× ]\s*{_NUMBER}\s*[-–/x× ]\s*{_NUMBER}")
 _HEX_COLOR = re.compile(r"#[0-9a-fA-F]{6}")
+_SUFFIXES = (".yaml", ".yml", ".YAML", ".YML")
+_MAX_NEIGHBOURS = 20
 _BLAND_NAMES = ("scene", "model", "untitled")
 
 
@@ -38,7 +40,7 @@ class Sidecar(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     product_code: str | None = None
     price: str | None = None
     units: Literal["mm", "cm", "m", "in"] | None = None
-    width_mm: Annotated[float, msgspec.Meta(ge=60, le=300)] | None = None
+    width_mm: Annotated[float, msgspec.Meta(ge=WIDTH_RANGE_MM[0], le=WIDTH_RANGE_MM[1])] | None = None
     """The true width of the front, for a file in arbitrary units."""
     up: Axis | None = None
     front: Axis | None = None
@@ -84,37 +86,34 @@ def parse_marked_size(text: str) -> MarkedSize:
 
 
 def sidecar_path(mesh: Path) -> Path | None:
-    paths = (mesh.with_name(_stem(mesh) + suffix) for suffix in (".yaml", ".yml", ".YAML", ".YML"))
-    return next((path for path in paths if os.path.isfile(path) and path.stat().st_size), None)
+    paths = (mesh.with_name(model_stem(mesh) + suffix) for suffix in _SUFFIXES)
+    return next((path for path in paths if path.is_file() and path.stat().st_size), None)
 
 
 def read_sidecar(mesh: Path) -> Sidecar:
     """The sidecar of `mesh`, or that of the pair which lists it under `sizes`, or an empty one."""
     if path := sidecar_path(mesh):
         return _read(path)
-    # A further size is named after its pair, as panto-51.obj is after panto.obj.
-    stem = _stem(mesh)
-    for cut in reversed(list(re.finditer(r"(?<=.)[-_ ]", stem))):
-        main = mesh.with_name(stem[: cut.start()] + mesh.name[len(stem) :])
-        if path := sidecar_path(main):
-            with suppress(InputError):
-                pair = _read(path)
-                for size, file in pair.sizes.items():
-                    if file == mesh.name:
-                        name = model_name(main, pair)
-                        return msgspec.structs.replace(pair, name=name, size=size, width_mm=None, sizes={})
+    neighbours = sorted(path for path in mesh.parent.glob("*") if path.suffix in _SUFFIXES)
+    for path in neighbours[:_MAX_NEIGHBOURS]:
+        with suppress(InputError):
+            pair = _read(path)
+            for size, file in pair.sizes.items():
+                if file == mesh.name:
+                    name = model_name(path, pair)
+                    return msgspec.structs.replace(pair, name=name, size=size, width_mm=None, sizes={})
     return Sidecar()
 
 
 def model_name(mesh: Path, sidecar: Sidecar) -> str:
     """The sidecar's name, else the file's; or the folder's, if the file is just "scene" or the like."""
-    stem = _stem(mesh)
+    stem = model_stem(mesh)
     if stem.casefold() in _BLAND_NAMES:
         stem = mesh.absolute().parent.name or stem
     return printable(" ".join((sidecar.name or "").split()) or stem, 100)
 
 
-def _stem(mesh: Path) -> str:
+def model_stem(mesh: Path) -> str:
     return Path(mesh.stem).stem if mesh.suffix.lower() == ".gz" else mesh.stem
 
 

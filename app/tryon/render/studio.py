@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tryon.glasses.geometry import affine, bounds, unit
 from tryon.render.lighting import STUDIO
 from tryon.render.passes import Layer
 from tryon.render.patch import Rectangle
@@ -16,17 +17,15 @@ THREE_QUARTER = (0.42, 0.2, 1.0)
 THUMBNAIL_DISTANCE_MM = 600.0
 ORTHOGRAPHIC_DISTANCE_MM = 10_000.0
 
-_FILL = 0.92
+FILL = 0.92
 _USUAL_SIZE_MM = 150.0
 
 
 def normalising(points: np.ndarray) -> np.ndarray:
     """The 4×4 that centres points of any units, and gives them the size of glasses."""
-    low, high = points.min(axis=0), points.max(axis=0)
+    low, high = bounds(points)
     scale = _USUAL_SIZE_MM / ((high - low).max() or 1.0)
-    matrix = np.diag([scale, scale, scale, 1.0])
-    matrix[:3, 3] = -scale * (low + high) / 2
-    return matrix
+    return affine(scale * np.eye(3), -scale * (low + high) / 2)
 
 
 def studio_shot(
@@ -38,12 +37,11 @@ def studio_shot(
 ) -> Shot:
     """Looks at points near the origin from the direction `towards`, so that they just fill the picture."""
     right = np.cross(up, towards)
-    rotation = np.array([right, np.cross(towards, right), towards], dtype=float)
-    rotation /= np.linalg.norm(rotation, axis=1, keepdims=True)
+    rotation = unit(np.array([right, np.cross(towards, right), towards], dtype=float))
     pose = Pose(rotation, np.array([0.0, 0.0, -distance_mm]))
     on_plane = Camera(1, 1, 1.0).project(pose.to_camera(points))
-    low, high = on_plane.min(axis=0), on_plane.max(axis=0)
-    camera = Camera(*size, _FILL / max(((high - low) / size).max(), 1e-9))
+    low, high = bounds(on_plane)
+    camera = Camera(*size, FILL / max(((high - low) / size).max(), 1e-9))
     x, y = np.rint(camera.focal_px * (low + high) / 2).astype(int).tolist()
     return Shot(camera, pose, Rectangle(x, y, *size), STUDIO)
 

@@ -11,6 +11,7 @@ FRONT_DEPTH = 50.0
 """Even a wrapped front ends within this."""
 
 _EYE_X = 33.0
+_MOST_LAYERS = 16
 _SMOOTH = math.cos(math.radians(25))
 
 
@@ -41,22 +42,25 @@ def find_lenses(mesh: Mesh, samples: np.ndarray) -> np.ndarray:
     lows, highs = mesh.piece_bounds()
 
     lenses = np.zeros(len(mesh.triangles), dtype=bool)
-    for piece in pieces[:16]:
+    see_through = np.array([material.opacity < 1 for material in mesh.materials])[mesh.material_of]
+    blind = False
+    for piece in pieces[:_MOST_LAYERS]:
         own = mesh.piece_of == piece
-        material = mesh.material_of[own.argmax()]
         low, high = lows[piece], highs[piece]
         shallow = low[2] > -1.3 * FRONT_DEPTH
         one_sided = low[0] > -2 or high[0] < 2
-        distinct = mesh.materials[material].opacity < 1 or not frame_materials[material]
+        clear = see_through[own.argmax()]
+        distinct = clear or not frame_materials[mesh.material_of[own.argmax()]]
         if shallow and distinct and (one_sided or not covering.all()):
             lenses |= own
-            continue
-        # Made of the frame's own stuff, the piece is a lens only if little of it is not sheet.
-        sheets = _sheets(mesh, own, sights)
-        if sheets.any():
+        elif (sheets := _sheets(mesh, own, sights)).any():
+            # Made of the frame's own stuff, the whole piece is a lens only if little of it is not sheet.
             share = np.ptp(mesh.points_of(sheets), axis=0)[:2] / (high - low)[:2]
             lenses |= own if shallow and one_sided and share.min() > 0.92 else sheets
-    return lenses
+        else:
+            blind |= not clear
+    # Where the frame itself covers the eyes, opaque sheets on it are only ornament.
+    return lenses & see_through if blind else lenses
 
 
 def _lines_of_sight(mesh: Mesh, samples: np.ndarray) -> list[list[np.ndarray]]:
@@ -70,7 +74,7 @@ def _lines_of_sight(mesh: Mesh, samples: np.ndarray) -> list[list[np.ndarray]]:
     for centre in centres:
         near = np.flatnonzero(level & (x.max(axis=0) >= centre[0] - 9) & (x.min(axis=0) <= centre[0] + 9))
         corners = mesh.points[mesh.triangles[near]]
-        grid = [centre[:2] + (across, up) for across in (-9, 0, 9) for up in (-rise, 0, rise)]
+        grid = [centre[:2] + np.array([across, up]) for across in (-9, 0, 9) for up in (-rise, 0, rise)]
         sights.append([near[crossings(corners, point)[0]] for point in grid])
     return sights
 
@@ -96,7 +100,7 @@ def _sheets(mesh: Mesh, piece: np.ndarray, sights: list[list[np.ndarray]]) -> np
     patch_of = np.full(len(piece), -1)
     patch_of[piece] = connected_labels(len(triangles), first[smooth], second[smooth])
     sheets = np.zeros(len(piece), dtype=bool)
-    for patch in sorted(_across_sight(patch_of, sights))[:16]:
+    for patch in sorted(_across_sight(patch_of, sights))[:_MOST_LAYERS]:
         x = mesh.points_of(patch_of == patch)[:, 0]
         if x.min() > 1 or x.max() < -1:
             sheets |= patch_of == patch

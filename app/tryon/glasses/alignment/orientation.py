@@ -149,8 +149,18 @@ def _doubt(points: np.ndarray) -> str | None:
         return "it has not their proportions"
     if np.mean((x < 30) & (z < -50) & (z > 0.75 * z.min())) > 0.02:
         return "it leaves no room for a head"
-    has_notch = bridge.min() - front.min() > 0.15 * np.ptp(front)
-    has_sides = z.min() < -60 and np.mean(z < -45) < 0.8 and np.ptp(y[z < -45]) < 70
-    if not has_sides and not (has_notch and np.quantile(z[x < 45], 0.35) > -25):
-        return "it has neither sides nor a gap for the nose"
-    return None
+    if _has_sides(points):
+        return None
+    eye = y[(np.abs(x - 33) < 6) & (z > -35)]
+    unbroken = np.bincount((x[z > -35] / 5).astype(int), minlength=12)[:12].all()
+    has_eyes = unbroken and len(eye) and 22 < np.ptp(eye) > 0.7 * np.ptp(front)
+    has_notch = bridge.min() - front.min() > 0.2 * np.ptp(front)
+    if has_eyes and has_notch and np.quantile(z[x < 45], 0.35) > -25 and z.min() < -0.5:
+        return None
+    return "it has neither sides nor two rims with a gap for the nose"
+
+
+def _has_sides(points: np.ndarray) -> bool:
+    """Whether something slender runs back from the front."""
+    behind = points[points[:, 2] < -45]
+    return bool(points[:, 2].min() < -60 and len(behind) < 0.8 * len(points) and np.ptp(behind[:, 1]) < 70)

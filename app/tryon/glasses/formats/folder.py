@@ -25,9 +25,10 @@ class ModelFolder:
         self.lookups: dict[tuple[str, str], Path | None] = {}
         self.warnings: dict[str, None] = {}
         self._bytes = 0
+        self._read_at: dict[Path, int] = {}
 
     def warn(self, message: str) -> None:
-        self.warnings[printable(message)] = None
+        self.warnings[message] = None
 
     def find(self, reference: str, within: str = "") -> Path | None:
         """The file meant by `reference`, as written in a file of the sub-folder `within`.
@@ -48,7 +49,7 @@ class ModelFolder:
         return path.parent.relative_to(self.root).as_posix()
 
     def read(self, path: Path) -> bytes:
-        size = path.stat().st_size
+        size, self._read_at[path] = path.stat().st_size, path.stat().st_mtime_ns
         check_limit(size / (1 << 20), MAX_FILE_BYTES >> 20, "MB in one file")
         self.spend(size)
         try:
@@ -56,6 +57,9 @@ class ModelFolder:
         except OSError as error:
             cause = f"{path.name} cannot be read ({error.strerror})"
             raise BadModel(cause, remedy="Check its permissions.") from error
+
+    def changed_since_read(self) -> bool:
+        return any(path.stat().st_mtime_ns != then for path, then in self._read_at.items())
 
     def spend(self, size: int) -> None:
         self._bytes += size

@@ -11,12 +11,12 @@ import numpy as np
 from tryon.glasses.formats.folder import ModelFolder
 from tryon.glasses.formats.phong import plain_material, stand_in_color
 from tryon.glasses.formats.textures import Textures
-from tryon.glasses.surface import Material, Surface
+from tryon.glasses.surface import Material, Surface, linear_from_srgb
 
 Json = dict[str, Any]
 
-_LEAST_OPACITY = 0.04
-"""What a sheet of clear glass reflects."""
+_GLASS_OPACITY = (0.04, 0.97)
+"""From clear glass, which still reflects, to the darkest sunglasses."""
 
 
 class GltfMaterials:
@@ -81,7 +81,12 @@ class GltfMaterials:
         roughness *= _share(shading.get("roughnessFactor", 1))
         glass = written.get("extensions", {}).get("KHR_materials_transmission", {})
         passed = _share(glass.get("transmissionFactor", 0)) * self._mean(glass.get("transmissionTexture"))[0]
-        opacity = alpha * max(1 - passed * (1 - metallic), _LEAST_OPACITY)
+        opacity = alpha
+        if (passed := passed * (1 - metallic)) > 0:
+            # Tinted glass passes only its own colour. Beside transmission, exporters write an alpha
+            # just for the sake of viewers that lack it.
+            shade = 1 if texture is None else linear_from_srgb(texture[::4, ::4, :3] / 255).mean(axis=(0, 1))
+            opacity = float(np.clip(1 - passed * np.min(np.multiply(color, shade)), *_GLASS_OPACITY))
         name = str(written.get("name", f"material {number}"))
         return Material(name, color, opacity, metallic, max(roughness, 0.05), texture)
 

@@ -1,7 +1,5 @@
 """Reads long runs of numbers from text at C speed."""
 
-import warnings
-
 import numpy as np
 
 
@@ -10,7 +8,6 @@ def read_numbers(text: bytes, dtype: type = np.float64) -> np.ndarray | None:
     if not text or text.isspace():
         return np.empty(0, dtype)
     try:
-        with warnings.catch_warnings(action="error", category=DeprecationWarning):  # NumPy before 2.3.
-            return np.fromstring(text, dtype, sep=" ")
-    except (ValueError, DeprecationWarning):
+        return np.fromstring(text, dtype, sep=" ")
+    except ValueError:
         return None

@@ -22,7 +22,7 @@ def stand_in_color(color: Color) -> Color:
 
 def looks_metallic(diffuse: np.ndarray, specular: np.ndarray) -> bool:
     """Only metals have highlights of their own colour. Grey ones tell nothing, and count as plastic."""
-    if specular.max() < 0.5 or np.ptp(specular) < 0.05 or diffuse.max() <= 0:
+    if specular.max() < 0.5 or np.ptp(specular) < 0.2 * specular.max() or diffuse.max() <= 0:
         return False
     return bool(np.abs(diffuse / diffuse.max() - specular / specular.max()).max() < 0.3)
 

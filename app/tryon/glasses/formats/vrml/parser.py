@@ -171,7 +171,11 @@ class _Parser:
             return [node] if (node := self._names.get(name)) else []
         if first == "DEF":
             name, first = tokens.word("a name"), tokens.word("a node's type")
-            # Some exporters write names with spaces in them, or none.
+            while first == "DEF":  # Left behind where one file was pasted into another.
+                name, first = tokens.word("a name"), tokens.word("a node's type")
+                line = tokens.line
+                self._library.count(line)
+            # Some exporters write names with spaces in them.
             while tokens.next != "{" and tokens.line == line:
                 self._library.count(line)
                 name, first = f"{name[:200]} {first}", tokens.word("{")
