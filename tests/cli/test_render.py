@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -99,7 +98,7 @@ def test_an_interrupted_render_keeps_the_earlier_output(tmp_path, long_clip, int
     output.write_bytes(b"earlier")
     arguments = [sys.executable, "-m", "tryon", "render", long_clip, "-o", output]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
-        while len(os.listdir(tmp_path)) < 2 and process.poll() is None:
+        while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(interruption)
         assert process.communicate()[1].startswith("Stopped")

@@ -49,6 +49,9 @@ FaceCascadeOption = Annotated[
 EyeCascadeOption = Annotated[
     Path | None, typer.Option("--eye-cascade", metavar="XML", help="Replaces the shipped eye cascade.")
 ]
+NetworksOption = Annotated[
+    Path | None, typer.Option("--networks", metavar="DIR", help="Replaces the shipped landmark networks.")
+]
 
 
 def tracking_options(
@@ -57,5 +60,8 @@ def tracking_options(
     fov: float | None,
     face_cascade: Path | None,
     eye_cascade: Path | None,
+    networks: Path | None = None,
 ) -> TrackingOptions:
-    return TrackingOptions(kind, None if pd is None else KnownPd(pd), fov, face_cascade, eye_cascade)
+    return TrackingOptions(
+        kind, None if pd is None else KnownPd(pd), fov, face_cascade, eye_cascade, networks
+    )

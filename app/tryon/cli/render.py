@@ -41,6 +41,7 @@ def render(
     fov: options.FieldOfViewOption = None,
     face_cascade: options.FaceCascadeOption = None,
     eye_cascade: options.EyeCascadeOption = None,
+    networks: options.NetworksOption = None,
 ) -> None:
     """Put glasses on photos or videos, and print the name of each file written."""
     sources = inputs or [DEMO_PORTRAIT]
@@ -56,7 +57,7 @@ def render(
     from tryon.progress import with_progress
 
     look = choose_look(find_glasses(glasses), colourway, lenses, sphere)
-    tracking = options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade)
+    tracking = options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade, networks)
     with open_pipeline(tracking, look) as pipeline:
 
         def render_one(source: Path) -> None:

@@ -25,12 +25,15 @@ def track(
     fov: options.FieldOfViewOption = None,
     face_cascade: options.FaceCascadeOption = None,
     eye_cascade: options.EyeCascadeOption = None,
+    networks: options.NetworksOption = None,
 ) -> None:
     """Print the pose of every face, one JSON line a frame."""
     from tryon.tracking.records import frame_record
     from tryon.tracking.tracker import open_tracker
 
-    tracker = open_tracker(options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade))
+    tracker = open_tracker(
+        options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade, networks)
+    )
 
     def track_file(source: str) -> None:
         tracker.reset()

@@ -36,7 +36,7 @@ FACE_CROP_MM = 176.0
 FACE_CROP_CENTRE_MM = np.array([0.0, -25.0, -30.0])
 """Millimetres here are those of the average head, whatever the wearer's size."""
 EYE_CROP_PX = 32
-EYE_CROP_MM = 40.0
+EYE_CROP_MM = 46.0
 
 CONTRAST_FLOOR = 2.0
 """Added to a crop's standard deviation, so that a blank wall's noise is not blown up."""
@@ -45,3 +45,8 @@ CONTRAST_FLOOR = 2.0
 def roll_of(rotation: np.ndarray) -> float:
     """Radians anticlockwise in the picture: the twist that is left once the turn is taken out."""
     return math.atan2(rotation[1, 0] - rotation[0, 1], rotation[0, 0] + rotation[1, 1])
+
+
+def twins(mirror: np.ndarray) -> np.ndarray:
+    """For each landmark, the place of its twin on the other side, from the same table for the whole mesh."""
+    return (mirror[VERTICES, None] == VERTICES).argmax(axis=1)

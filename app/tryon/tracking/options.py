@@ -31,3 +31,5 @@ class TrackingOptions:
     """Degrees across the longer side; it wins over a photo's own."""
     face_cascade: Path | None = None
     eye_cascade: Path | None = None
+    networks: Path | None = None
+    """A folder that `tryon-train landmarks` wrote."""

@@ -3,21 +3,25 @@
 from dataclasses import dataclass, replace
 
 from tryon.detection.finder import FaceFinder
-from tryon.detection.layout import face_around
+from tryon.detection.layout import FACE_SPANS, face_around
 from tryon.detection.sighting import Box, Sighting, overlap
+from tryon.locations import ASSETS
 from tryon.media.frame import Frame
 from tryon.tracking.camera import Camera
 from tryon.tracking.cascade_method import CascadeMethod
 from tryon.tracking.face import Face, TrackedFrame
 from tryon.tracking.following import Follower, Method, Stopwatch
+from tryon.tracking.landmark_method import LandmarkMethod
 from tryon.tracking.lookout import Lookout, search_near, search_photo, with_eyes
-from tryon.tracking.options import TrackingOptions
+from tryon.tracking.options import TrackerKind, TrackingOptions
+from tryon.tracking.true_size import AVERAGE_PD
 
 MOST_FACES_IN_VIDEO = 4
 
 _SECONDS_TO_WAIT_FOR_A_RETURN = 0.7
 _MOST_CANDIDATES_A_FRAME = 4
 _SAME_FACE_OVERLAP = 0.5
+_PORTRAIT_DISTANCE_MM = 900.0
 
 
 @dataclass
@@ -52,7 +56,9 @@ class Tracker:
         if frame.still or camera != self._camera:
             self.reset()
         if frame.still:
-            camera = self._search_photo(frame, camera, watch)
+            self._search_photo(frame, camera, watch)
+            if not (self.field_of_view or frame.focal_px):
+                camera = _at_portrait_distance(camera, [track.follower.box for track in self._tracks])
         else:
             self._camera = camera
             self._follow(frame, camera, watch)
@@ -99,7 +105,7 @@ class Tracker:
                 if len(self._present()) < MOST_FACES_IN_VIDEO:
                     self._admit(frame, camera, sighting, watch)
 
-    def _search_photo(self, frame: Frame, camera: Camera, watch: Stopwatch) -> Camera:
+    def _search_photo(self, frame: Frame, camera: Camera, watch: Stopwatch) -> None:
         for search in self._method.photo_searches:
             with watch.stage("Face cascade"):
                 sightings = search_photo(self._finder, frame.pixels, search)
@@ -107,7 +113,6 @@ class Tracker:
                 self._admit(frame, camera, sighting, watch)
             if self._tracks:
                 break
-        return camera
 
     def _is_new(self, sighting: Sighting) -> bool:
         return not _overlaps_any(sighting.box, [track.follower.box for track in self._present()])
@@ -146,7 +151,16 @@ def open_tracker(options: TrackingOptions) -> Tracker:
     """Loads and compiles all that tracking needs, so that no frame pays for it."""
     finder = FaceFinder(options.face_cascade, options.eye_cascade)
     finder.warm_up()
-    return Tracker(finder, CascadeMethod(finder), options)
+    if options.kind == TrackerKind.CASCADE:
+        return Tracker(finder, CascadeMethod(finder), options)
+    return Tracker(finder, LandmarkMethod(options.networks or ASSETS), options)
+
+
+def _at_portrait_distance(camera: Camera, boxes: list[Box]) -> Camera:
+    """A photo that states no lens and is filled by a face is more often a crop than a close-up."""
+    widest = max((box[2] for box in boxes), default=0.0)
+    focal_px = _PORTRAIT_DISTANCE_MM * widest / (FACE_SPANS * AVERAGE_PD.mm)
+    return replace(camera, focal_px=max(camera.focal_px, focal_px))
 
 
 def _overlaps_any(box: Box, others: list[Box]) -> bool:

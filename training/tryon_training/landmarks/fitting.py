@@ -1,0 +1,98 @@
+"""Runs the optimiser, with a checkpoint from which a stopped run goes on."""
+
+import io
+import logging
+import math
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from tryon.errors import InputError
+from tryon.files import write_atomically
+from tryon.progress import with_progress
+from tryon_training.landmarks.networks import Network
+
+log = logging.getLogger(__name__)
+
+Loss = Callable[[Network, int], tuple[Tensor, Tensor]]
+
+_SECONDS_BETWEEN_CHECKPOINTS = 60
+_WARM_UP = 0.03
+_WEIGHT_DECAY = 0.05
+
+
+@dataclass(frozen=True)
+class Schedule:
+    crops: int
+    batch: int
+
+    @property
+    def steps(self) -> int:
+        return max(1, self.crops // self.batch)
+
+    def rate(self, step: int) -> float:
+        done = (step + 1) / (self.steps + 1)
+        return 1e-4 * math.sqrt(self.batch) * min(done / _WARM_UP, 1.0) * (1 - done)
+
+
+def fit(network: Network, loss: Loss, schedule: Schedule, checkpoint: Path, job: str) -> None:
+    """`job` describes the data; a checkpoint of other data or another schedule is not resumed."""
+    job = f"{job} {schedule}"
+    on_gpu = next(network.parameters()).is_cuda
+    groups = [
+        {
+            "params": [p for p in network.parameters() if (p.ndim > 1) == decays],
+            "weight_decay": _WEIGHT_DECAY * decays,
+        }
+        for decays in (True, False)
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=on_gpu)
+    first = _resume(checkpoint, job, network, optimiser)
+    network.train()
+    saved_at, errors = time.monotonic(), []
+    for step in with_progress(range(first, schedule.steps), checkpoint.stem, schedule.steps - first):
+        for group in optimiser.param_groups:
+            group["lr"] = schedule.rate(step)
+        value, error = loss(network, schedule.batch)
+        optimiser.zero_grad()
+        value.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
+        optimiser.step()
+        errors.append(error)
+        if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS or step + 1 == schedule.steps:
+            state = {
+                "job": job,
+                "step": step + 1,
+                "network": network.state_dict(),
+                "optimiser": optimiser.state_dict(),
+            }
+            stored = io.BytesIO()
+            torch.save(state, stored)
+            write_atomically(checkpoint, stored.getvalue())
+            mean = torch.stack(errors).mean().item()
+            log.info(
+                "%s: step %d of %d, %.2f mm from the labels", checkpoint.stem, step + 1, schedule.steps, mean
+            )
+            saved_at, errors = time.monotonic(), []
+
+
+def _resume(checkpoint: Path, job: str, network: Network, optimiser: torch.optim.Optimizer) -> int:
+    if not checkpoint.exists():
+        return 0
+    try:
+        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    except (RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError(checkpoint, "the checkpoint is damaged", "Remove it to start afresh.") from error
+    if state["job"] != job:
+        cause = "it belongs to a run with other data or settings"
+        raise InputError(checkpoint, cause, "Repeat that command, or remove this file to start afresh.")
+    network.load_state_dict(state["network"])
+    optimiser.load_state_dict(state["optimiser"])
+    torch.manual_seed(state["step"])
+    log.info("%s: going on from step %d", checkpoint.stem, state["step"])
+    return int(state["step"])

@@ -1,0 +1,122 @@
+"""Labels a folder of face photos with the teacher's points. These are model-labelled."""
+
+import time
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from zipfile import BadZipFile
+
+import cv2
+import numpy as np
+
+from tryon.errors import InputError
+from tryon.files import atomic_path, require_file, write_atomically
+from tryon.media.frame import fitted_size
+from tryon.media.photo import read_photo
+from tryon.progress import with_progress
+from tryon.tracking.head import head_model
+from tryon.tracking.landmarks import PUPIL_VERTICES, RIGIDITY, VERTICES
+from tryon_training.datasets.labels import Problems, list_photos
+from tryon_training.landmarks.teacher import POINT_COUNT, Teacher
+
+LABELS_VERSION = 1
+
+_MAX_SIDE = 1280
+_SECONDS_BETWEEN_SAVES = 30
+_MOST_DISAGREEMENT = 0.025
+"""Between a photo's points and its mirror image's, as a share of the face's size."""
+
+
+@dataclass
+class Labels:
+    """By each photo's path within its folder."""
+
+    points: dict[str, np.ndarray] = field(default_factory=dict)
+    """(478, 3) pixels and depth; NaN where the teacher found no face that it was sure of."""
+    file_sizes: dict[str, int] = field(default_factory=dict)
+    """Shows when a photo has been replaced."""
+
+    def of(self, folder: Path, photo: Path) -> np.ndarray | None:
+        name = photo.relative_to(folder).as_posix()
+        return self.points[name] if self.file_sizes.get(name) == photo.stat().st_size else None
+
+    def add(self, folder: Path, photo: Path, points: np.ndarray) -> None:
+        name = photo.relative_to(folder).as_posix()
+        self.points[name], self.file_sizes[name] = points, photo.stat().st_size
+
+
+def read_labels(path: Path) -> Labels:
+    require_file(path, "the labels that `tryon-train label` writes")
+    try:
+        with np.load(path) as stored:
+            if stored["version"] != LABELS_VERSION:
+                raise InputError(path, "it comes from a newer Try-on", "Upgrade Try-on.")
+            names = stored["names"].tolist()
+            return Labels(
+                dict(zip(names, stored["points"], strict=True)),
+                dict(zip(names, stored["file_sizes"].tolist(), strict=True)),
+            )
+    except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error) as error:
+        raise InputError(path, "these are not landmark labels", "Name another file, or remove it.") from error
+
+
+def write_labels(path: Path, labels: Labels) -> None:
+    with atomic_path(path) as draft, draft.open("wb") as file:
+        np.savez(
+            file,
+            version=LABELS_VERSION,
+            names=np.array(list(labels.points), str),
+            points=np.array(list(labels.points.values()), np.float32),
+            file_sizes=np.array([labels.file_sizes[name] for name in labels.points], np.int64),
+        )
+
+
+def label_folder(folder: Path, output: Path, teacher: Teacher, eye_files: bool, problems: Problems) -> int:
+    """Returns how many photos have a face. Those that `output` already holds are not done again."""
+    photos = list_photos(folder)
+    labels = read_labels(output) if output.exists() else Labels()
+    write_labels(output, labels)  # Fails now, and not after the work.
+    saved_at, faces = time.monotonic(), 0
+    try:
+        for photo in with_progress(photos, "Labelling", len(photos)):
+            try:
+                points = labels.of(folder, photo)
+                if points is None:
+                    points = label_picture(read_photo(photo).pixels, teacher)
+                    labels.add(folder, photo, points)
+            except InputError as error:
+                problems.add(error)
+                continue
+            if not np.isnan(points).any():
+                faces += 1
+                if eye_files:
+                    _write_eye_file(photo, points)
+            if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                write_labels(output, labels)
+                saved_at = time.monotonic()
+    finally:
+        write_labels(output, labels)
+    return faces
+
+
+def label_picture(pixels: np.ndarray, teacher: Teacher) -> np.ndarray:
+    """The mean of the teacher's points on the picture and on its mirror image, which halves their noise."""
+    height, width = pixels.shape[:2]
+    small = cv2.resize(pixels, fitted_size((width, height), _MAX_SIDE), interpolation=cv2.INTER_AREA)
+    margin = max(small.shape) // 5  # The teacher misses a face that fills the picture.
+    padded = cv2.copyMakeBorder(small, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
+    plain, mirrored = teacher.find(padded), teacher.find(cv2.flip(padded, 1))
+    if plain and mirrored:
+        first = plain[0].points
+        second = mirrored[0].points[head_model().mirror] * (-1, 1, 1) + (padded.shape[1] - 1, 0, 0)
+        disagreement = RIGIDITY @ np.linalg.norm((first - second)[VERTICES, :2], axis=1)
+        if disagreement < _MOST_DISAGREEMENT * np.ptp(first[:, :2], axis=0).max():
+            scale = width / small.shape[1]
+            return ((first + second) / 2 - (margin - 0.5, margin - 0.5, 0)) * scale - (0.5, 0.5, 0)
+    return np.full((POINT_COUNT, 3), np.nan)
+
+
+def _write_eye_file(photo: Path, points: np.ndarray) -> None:
+    if not any(photo.with_suffix(suffix).exists() for suffix in (".eye", ".EYE", ".Eye")):
+        numbers = "\t".join(f"{value:.2f}" for value in points[list(PUPIL_VERTICES[::-1]), :2].ravel())
+        write_atomically(photo.with_suffix(".eye"), f"#LX\tLY\tRX\tRY\n{numbers}\n".encode())
