@@ -1,10 +1,9 @@
 # Written by `tryon glasses make`, which replaces it. Edit the design instead.
 version: 1
 name: Classic sun
-size: 52□19-145
+size: 51□20-145
 shape: square
 product_code: CS-05
-units: mm
 up: +y
 front: +z
 lenses:

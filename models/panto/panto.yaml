@@ -4,7 +4,6 @@ name: Panto
 size: 48□21-145
 shape: round
 product_code: PA-02
-units: mm
 up: +y
 front: +z
 lenses:

@@ -4,7 +4,6 @@ name: Round wire
 size: 47□21-145
 shape: round
 product_code: RW-01
-units: m
 up: +y
 front: +z
 lenses:

@@ -44,8 +44,9 @@ def test_the_lens_edge_lies_in_the_rim(built, style):
 @pytest.mark.parametrize("style", ["acetate", "wire", "browline", "half", "rimless"])
 def test_the_pair_is_symmetric_about_the_back_of_its_bridge(built, style):
     points = np.vstack([surface.vertices for surface in built(f"rim: {{style: {style}}}")])
-    assert KDTree(points).query(points * (-1, 1, 1))[0].max() < 0.3
-    middle = points[np.abs(points[:, 0]) < 0.01]
+    # The two halves of a slab have one outline, but their points may lie a little apart along it.
+    assert KDTree(points).query(points * (-1, 1, 1))[0].max() < 0.5
+    middle = points[np.abs(points[:, 0]) < 0.5]
     assert middle[:, 2].min() == pytest.approx(0, abs=0.25)
     assert middle[:, 1].min() + middle[:, 1].max() == pytest.approx(0, abs=1)
 

@@ -5,8 +5,9 @@ import pytest
 import shapely
 import trimesh
 
-from tryon.glasses.building.curves import at_depth, sparse_loop, unit
+from tryon.glasses.building.curves import at_depth, sparse_loop
 from tryon.glasses.building.solids import oval, pebble, slab, sweep
+from tryon.glasses.geometry import unit
 
 
 def circle(radius, count):

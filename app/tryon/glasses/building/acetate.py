@@ -4,11 +4,12 @@ import numpy as np
 import shapely
 from shapely import affinity
 
-from tryon.glasses.building.curves import even_loop, smoothstep, unit
+from tryon.glasses.building.curves import even_loop, smoothstep
 from tryon.glasses.building.design import Rim
 from tryon.glasses.building.layout import GROOVE_MM, Front, Layout, Piece
 from tryon.glasses.building.outlines import exterior, rounded
 from tryon.glasses.building.solids import Solid, bar, oval, pebble, rod, slab
+from tryon.glasses.geometry import unit
 
 FACE_MM = 1.2
 """How far the acetate stands before the lens."""

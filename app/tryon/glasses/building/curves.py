@@ -3,14 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tryon.glasses.geometry import unit
+
 LONGEST_STEP_MM = 6.0
 """The step along a straight stretch; short enough to follow the bend of the front."""
 TURN_PER_STEP = np.radians(14)
 """The most that a loop turns between two points, which keeps it within about 0.04 mm of true."""
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
 def smoothstep(low: float, high: float, values: np.ndarray) -> np.ndarray:
@@ -53,8 +51,7 @@ def even_loop(loop: np.ndarray, count: int) -> np.ndarray:
 
 def sparse_loop(loop: np.ndarray) -> np.ndarray:
     """Few points, crowded where the loop turns. Mirror images get mirrored points."""
-    nearest_middle = np.lexsort((-loop[:, 1], np.abs(loop[:, 0]).round(6)))[0]
-    fine = even_loop(np.roll(loop, -nearest_middle, axis=0), 4000)
+    fine = even_loop(_from_middle(loop), 4000)
     steps = np.roll(fine, -1, axis=0) - fine
     directions = unit(steps)
     turns = np.linalg.norm(np.roll(directions, -1, axis=0) - np.roll(directions, 1, axis=0), axis=1) / 2
@@ -69,6 +66,16 @@ def sparse_loop(loop: np.ndarray) -> np.ndarray:
     total = np.concatenate([[0], np.cumsum(need)])
     count = 2 * int(np.ceil(total[-1] / 2))
     return interpolate(np.linspace(0, total[-1], count, endpoint=False), total, np.vstack([fine, fine[:1]]))
+
+
+def _from_middle(loop: np.ndarray) -> np.ndarray:
+    """The same loop, starting where it crosses x = 0 leftwards, or else where it comes nearest."""
+    x = loop[:, 0]
+    crossings = np.flatnonzero((np.roll(x, 1) > 0) & (x <= 0))
+    if len(crossings) == 0:
+        return np.roll(loop, -np.lexsort((loop[:, 1], np.abs(x).round(6)))[0], axis=0)
+    loop = np.roll(loop, -crossings[0], axis=0)
+    return np.vstack([interpolate(np.zeros(1), loop[[0, -1], 0], loop[[0, -1]]), loop])
 
 
 def outward_normals(loop: np.ndarray) -> np.ndarray:

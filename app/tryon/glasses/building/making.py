@@ -1,7 +1,7 @@
 """From a design file to the files of a model: a mesh for each size, and their sidecar."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from tryon.glasses.building.assembly import assemble
 from tryon.glasses.building.plan import Plan, read_plan
 from tryon.glasses.building.writers import ENCODERS, Files
 from tryon.glasses.model import MarkedSize
-from tryon.glasses.sidecar import encode_sidecar, sidecar_paths
+from tryon.glasses.sidecar import encode_sidecar, sidecar_path
 
 _MARK = b"# Written by `tryon glasses make`, which replaces it. Edit the design instead."
 
@@ -24,9 +24,10 @@ def make_model(design: Path, output: Path) -> list[Path]:
     if output.suffix.lower() not in ENCODERS:
         raise InputError(output, "this names no format that can be written", "End it in .obj, .wrl or .glb.")
     plan = read_plan(design)
-    _refuse_foreign_sidecar(output)
+    meshes = _mesh_paths(plan.sizes, output)
+    _refuse_taken_names(meshes.values(), output)
     try:
-        files = _model_files(plan, output)
+        files = _model_files(plan, meshes, output)
     except GEOSException as error:
         raise InputError(
             design, "its front cannot be cut out", "Smooth the outline or lessen rim.bevel."
@@ -39,23 +40,22 @@ def make_model(design: Path, output: Path) -> list[Path]:
     return list(files)
 
 
-def _model_files(plan: Plan, output: Path) -> Files:
-    paths = _mesh_paths(plan.sizes, output)
+def _model_files(plan: Plan, meshes: Mapping[MarkedSize, Path], output: Path) -> Files:
     files: Files = {}
-    for size, path in paths.items():
+    for size, path in meshes.items():
         surfaces = assemble(plan, size)
         files |= ENCODERS[output.suffix.lower()](surfaces, path)
     used = {surface.material.name for surface in surfaces}
     # It states no units, since a mesh of the same name in another format would share it.
     sidecar = structs.replace(
         plan.labels,
-        sizes={str(size): path.name for size, path in paths.items() if path != output},
+        sizes={str(size): path.name for size, path in meshes.items() if path != output},
         colourways={
             name: {part: finish for part, finish in finishes.items() if part in used}
             for name, finishes in plan.labels.colourways.items()
         },
     )
-    return files | {sidecar_paths(output)[0]: _MARK + b"\n" + encode_sidecar(sidecar)}
+    return files | {output.with_suffix(".yaml"): _MARK + b"\n" + encode_sidecar(sidecar)}
 
 
 def _mesh_paths(sizes: Sequence[MarkedSize], output: Path) -> dict[MarkedSize, Path]:
@@ -71,17 +71,15 @@ def _mesh_paths(sizes: Sequence[MarkedSize], output: Path) -> dict[MarkedSize, P
     }
 
 
-def _refuse_foreign_sidecar(output: Path) -> None:
-    """The design itself, or any YAML file that someone wrote, may have the name that the sidecar needs."""
-    for path in filter(Path.is_file, sidecar_paths(output)):
-        try:
-            with path.open("rb") as file:
-                ours = _MARK in file.read(2 * len(_MARK))
-        except OSError:
-            ours = False
-        if not ours:
-            raise InputError(
-                path,
-                f"this would be overwritten by, or taken for, the labels of {output.name}",
-                "Give the output another name or folder.",
-            )
+def _refuse_taken_names(meshes: Iterable[Path], output: Path) -> None:
+    """A YAML file named like a mesh labels it. It must not be the design, or any file of the user's."""
+    for mesh in meshes:
+        path = sidecar_path(mesh)
+        if path and not (mesh == output and _written_here(path)):
+            cause = f"this would be overwritten by, or taken for, the labels of {mesh.name}"
+            raise InputError(path, cause, "Give the output another name or folder.")
+
+
+def _written_here(sidecar: Path) -> bool:
+    with sidecar.open("rb") as file:
+        return _MARK in file.read(2 * len(_MARK))

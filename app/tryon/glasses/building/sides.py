@@ -3,10 +3,11 @@
 import numpy as np
 
 from tryon.glasses.building.acetate import rivets
-from tryon.glasses.building.curves import interpolate, smoothstep, unit
+from tryon.glasses.building.curves import interpolate, smoothstep
 from tryon.glasses.building.design import Sides
 from tryon.glasses.building.layout import Piece
 from tryon.glasses.building.solids import Solid, bar, oval, post, sweep
+from tryon.glasses.geometry import unit
 
 _DROP_SHARE = 0.3
 """The share of a side's length that lies past the middle of its bend."""

@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from tryon.glasses.building.curves import at_depth, outward_normals, sparse_loop, unit
+from tryon.glasses.building.curves import at_depth, outward_normals, sparse_loop
+from tryon.glasses.geometry import unit
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """Writes surfaces in glasses space as OBJ with MTL, VRML97 or GLB."""
 
+import json
+import struct
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from tryon.glasses.surface import Material, Surface
 
 Files = dict[Path, bytes]
 _METRES_PER_MM = 0.001
+_GLTF_FLOAT, _GLTF_UINT = 5126, 5125
 _SHEEN = 0.23
 """The 4% that a plastic reflects, in sRGB."""
 
@@ -67,27 +70,62 @@ def _vrml(surfaces: Sequence[Surface], path: Path) -> Files:
 
 
 def _glb(surfaces: Sequence[Surface], path: Path) -> Files:
-    import trimesh
+    binary = bytearray()
+    views: list[dict[str, object]] = []
+    accessors: list[dict[str, object]] = []
 
-    scene = trimesh.Scene()
-    for surface in surfaces:
-        material = surface.material
-        pbr = trimesh.visual.material.PBRMaterial(
-            name=material.name,
-            baseColorFactor=[*map(float, material.color), float(material.opacity)],
-            metallicFactor=material.metallic,
-            roughnessFactor=material.roughness,
-            alphaMode="BLEND" if material.opacity < 1 else "OPAQUE",
-        )
-        mesh = trimesh.Trimesh(
-            surface.vertices * _METRES_PER_MM,
-            surface.triangles,
-            vertex_normals=surface.normals,
-            visual=trimesh.visual.TextureVisuals(material=pbr),
-            process=False,
-        )
-        scene.add_geometry(mesh, node_name=surface.name, geom_name=surface.name)
-    return {path: scene.export(file_type="glb", include_normals=True)}
+    def stored(values: np.ndarray, **description: object) -> int:
+        views.append({"buffer": 0, "byteOffset": len(binary), "byteLength": values.nbytes})
+        accessors.append({"bufferView": len(accessors), "count": len(values), **description})
+        binary.extend(values.tobytes())
+        return len(accessors) - 1
+
+    def vectors(values: np.ndarray) -> int:
+        values = values.astype("<f4")
+        low, high = values.min(axis=0).tolist(), values.max(axis=0).tolist()
+        return stored(values, type="VEC3", componentType=_GLTF_FLOAT, min=low, max=high)
+
+    materials = {surface.material.name: surface.material for surface in surfaces}
+    primitives = [
+        {
+            "attributes": {
+                "POSITION": vectors(each.vertices * _METRES_PER_MM),
+                "NORMAL": vectors(each.normals),
+            },
+            "indices": stored(each.triangles.astype("<u4").ravel(), type="SCALAR", componentType=_GLTF_UINT),
+            "material": list(materials).index(each.material.name),
+        }
+        for each in surfaces
+    ]
+    document = {
+        "asset": {"version": "2.0"},
+        "scene": 0,
+        "scenes": [{"nodes": list(range(len(surfaces)))}],
+        "nodes": [{"name": surface.name, "mesh": number} for number, surface in enumerate(surfaces)],
+        "meshes": [{"primitives": [primitive]} for primitive in primitives],
+        "materials": [_gltf_material(material) for material in materials.values()],
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{"byteLength": len(binary)}],
+    }
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = (
+        struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
+    )
+    return {path: struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks}
+
+
+def _gltf_material(material: Material) -> dict[str, object]:
+    return {
+        "name": material.name,
+        "alphaMode": "BLEND" if material.opacity < 1 else "OPAQUE",
+        "pbrMetallicRoughness": {
+            "baseColorFactor": [*map(float, material.color), material.opacity],
+            "metallicFactor": material.metallic,
+            "roughnessFactor": material.roughness,
+        },
+    }
 
 
 def _colors(material: Material) -> tuple[str, str]:
