@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from tryon.compiled import kernel
+from tryon.glasses.geometry import affine, apply, rotation_about
 from tryon.glasses.look import Look
 from tryon.glasses.model import Glasses, Role
 from tryon.tracking.head import TEMPLES, HeadShape
@@ -28,20 +29,37 @@ _SLIDES_MM = np.linspace(-4.0, 4.0, 5)
 _GIVE_MM = ((2.0, 9.0), (0.8, 4.0))
 """By distance from the midline, how far a front may sink in: skin gives, and pads are bent to fit."""
 _SIDE_CLEARANCE_MM = 1.5
-_SWING_RANGE = (-10.0, 25.0)
+_SWING_RANGE = (-25.0, 35.0)
 _EAR_FROM_TEMPLE_MM = np.array([0.0, 7.0, -20.0])
-_SIDE_STATIONS = 8
-_FLANKS = ((143, 34, 127), (372, 264, 356))
+_SIDE_STATIONS = np.linspace(0.25, 1.0, 10)
+_MOST_FLEX_MM = 25.0
+_FLANKS = ((226, 35, 143, 34, 127), (446, 265, 372, 264, 356))
 """The vertices that each side passes on its way to the ear."""
 _RELIEF_HALF_SIZE_MM = 100
 
 
 @dataclass(frozen=True, eq=False)
+class Placement:
+    """From glasses space to head space: a 4×4, and then for a side its flex around the head."""
+
+    matrix: np.ndarray
+    flex_mm: tuple[float, float, float] = (0.0, -1.0, 0.0)
+    """The depths of the hinge and the ear, and the shift along x that grows from one to the other."""
+
+    def apply(self, points: np.ndarray) -> np.ndarray:
+        placed = apply(self.matrix, points)
+        hinge, ear, shift = self.flex_mm
+        placed[:, 0] += shift * np.clip((hinge - placed[:, 2]) / (hinge - ear), 0, 1) ** 2
+        return placed
+
+
+@dataclass(frozen=True, eq=False)
 class Seating:
-    """Matrices are 4×4, rigid, from glasses space to head space. Pairs are (right, left)."""
+    """Points are in head space. Pairs are (right, left)."""
 
     front: np.ndarray
-    sides: tuple[np.ndarray, np.ndarray]
+    """4×4, rigid, from glasses space to head space."""
+    sides: tuple[Placement, Placement]
     lens_centres_mm: np.ndarray
     hinges_mm: np.ndarray
     ears_mm: np.ndarray
@@ -56,8 +74,8 @@ class Seating:
     def ear_reach_mm(self) -> float:
         return float(np.linalg.norm(self.ears_mm - self.hinges_mm, axis=1).mean())
 
-    def placement(self, role: Role) -> np.ndarray:
-        return self.sides[SIDES.index(role)] if role in SIDES else self.front
+    def placement(self, role: Role) -> Placement:
+        return self.sides[SIDES.index(role)] if role in SIDES else Placement(self.front)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +90,6 @@ class _Contours:
     lens_height_mm: float
 
 
-def moved(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
-
-
 def seat(look: Look, head: HeadShape) -> Seating:
     """Rests the bridge on the nose, tilts the front, and swings each side to lie along the head."""
     return _seat(look.glasses, look.height_mm, look.tilt_degrees, head)
@@ -86,19 +100,19 @@ def _seat(glasses: Glasses, height_mm: float, extra_tilt: float, head: HeadShape
     contours, measured = _contours(glasses), glasses.measured
     tilt = USUAL_TILT_DEGREES + extra_tilt
     front = _turn(0, tilt - contours.tilt_degrees, np.zeros(3))
-    lens_centre = moved(front, measured.lens_centres_mm).mean(axis=0)
-    front[:3, 3] = _rest_on_nose(moved(front, contours.back), lens_centre, contours, head, height_mm)
+    lens_centre = apply(front, measured.lens_centres_mm).mean(axis=0)
+    front[:3, 3] = _rest_on_nose(apply(front, contours.back), lens_centre, contours, head, height_mm)
 
-    hinges = moved(front, measured.hinges_mm)
+    hinges = apply(front, measured.hinges_mm)
     ears = head.vertices[list(TEMPLES)] + _EAR_FROM_TEMPLE_MM
     (right, right_swing), (left, left_swing) = (
-        _lay_side(moved(front, inside), hinge, np.vstack([head.vertices[list(flank)], ear]))
+        _lay_side(front, inside, hinge, np.vstack([head.vertices[list(flank)], ear]))
         for inside, hinge, flank, ear in zip(contours.insides, hinges, _FLANKS, ears, strict=True)
     )
-    lens_centres = moved(front, measured.lens_centres_mm)
+    lens_centres = apply(front, measured.lens_centres_mm)
     return Seating(
         front=front,
-        sides=(right @ front, left @ front),
+        sides=(right, left),
         lens_centres_mm=lens_centres,
         hinges_mm=hinges,
         ears_mm=ears,
@@ -126,13 +140,16 @@ def _rest_on_nose(
     return np.array([0.0, height, on_eye + distance_at(height)])
 
 
-def _lay_side(inside: np.ndarray, hinge: np.ndarray, flank: np.ndarray) -> tuple[np.ndarray, float]:
-    """Turns a side about its hinge to reach the ear's height and just touch the head.
+def _lay_side(
+    front: np.ndarray, inside: np.ndarray, hinge: np.ndarray, flank: np.ndarray
+) -> tuple[Placement, float]:
+    """Swings a side on its hinge to clear the head, and flexes it back to lie on the ear.
 
     `flank` runs along the head from beside the eye to the top of the ear.
     """
     if len(inside) == 0:
-        return np.eye(4), 0.0
+        return Placement(front), 0.0
+    inside = apply(front, inside)
     outwards = math.copysign(1, flank[-1, 0])
     behind, reach = hinge[2] - inside[:, 2], max(hinge[2] - flank[-1, 2], 1.0)
     # A side that starts to drop early is judged by its straight part.
@@ -140,21 +157,21 @@ def _lay_side(inside: np.ndarray, hinge: np.ndarray, flank: np.ndarray) -> tuple
     slope = (np.interp(straight, behind, inside[:, 1]) - hinge[1]) / straight
     lift = math.degrees(math.atan2(flank[-1, 1] - hinge[1], reach) - math.atan(slope))
 
-    stations = np.linspace(0.35, 1.0, _SIDE_STATIONS) * reach
-    side_x = np.interp(stations, behind, outwards * (inside[:, 0] - hinge[0]))
-    head_x = np.interp(stations, hinge[2] - flank[:, 2], outwards * (flank[:, 0] - hinge[0]))
-    needed = np.arctan2(head_x + _SIDE_CLEARANCE_MM, stations) - np.arctan2(side_x, stations)
-    swing = float(np.clip(math.degrees(needed.max()), *_SWING_RANGE))
-    return _turn(1, -outwards * swing, hinge) @ _turn(0, lift, hinge), swing
+    stations = _SIDE_STATIONS * reach
+    side_x = np.interp(stations, behind, outwards * inside[:, 0])
+    head_x = np.interp(stations, np.maximum.accumulate(hinge[2] - flank[:, 2]), outwards * flank[:, 0])
+    needed = head_x + _SIDE_CLEARANCE_MM - side_x
+    # A share t of the way to the ear, the side moves out by needed[-1] × t + flex × t × (1 − t).
+    t = _SIDE_STATIONS[:-1]
+    flex = float(np.clip(((needed[:-1] - needed[-1] * t) / (t * (1 - t))).max(), 0, _MOST_FLEX_MM))
+    swing = float(np.clip(math.degrees(math.atan2(needed[-1] + flex, reach)), *_SWING_RANGE))
+    turned = _turn(1, -outwards * swing, hinge) @ _turn(0, lift, hinge) @ front
+    return Placement(turned, (hinge[2], hinge[2] - reach, -outwards * flex)), swing
 
 
 def _turn(axis: int, degrees: float, pivot: np.ndarray) -> np.ndarray:
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    matrix = np.eye(4)
-    matrix[[first, first, second, second], [first, second, first, second]] = cos, -sin, sin, cos
-    matrix[:3, 3] = pivot - matrix[:3, :3] @ pivot
-    return matrix
+    rotation = rotation_about(np.eye(3)[axis], math.radians(degrees))
+    return affine(rotation, pivot - rotation @ pivot)
 
 
 @lru_cache(maxsize=16)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tryon.glasses.geometry import area_vectors, dots, unit
 from tryon.render.srgb import LUMINANCE, TO_LINEAR
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Face
@@ -44,7 +45,7 @@ def estimate_light(pixels: np.ndarray, camera: Camera, face: Face) -> Light:
     """Direction comes from the skin's shading; brightness and colour from the eyes, skin and scene."""
     points, normals = _bare_skin(face.head)
     points, normals = face.pose.to_camera(points), normals @ face.pose.rotation.T
-    seen = np.einsum("ij,ij->i", normals, points) < -0.3 * np.linalg.norm(face.pose.position_mm)
+    seen = dots(normals, points) < -0.3 * np.linalg.norm(face.pose.position_mm)
     if seen.sum() < 8:
         seen[:] = True
     skin = _sample(pixels, camera.project(points[seen]))
@@ -88,7 +89,7 @@ def _main_light(normals: np.ndarray, brightness: np.ndarray) -> tuple[np.ndarray
         weights = 1 / (1 + ((terms @ fit - relative) / 0.3) ** 2)
     slope = fit[:2] / max(fit[2], 0.2)
     direction = _USUAL_DIRECTION + np.array([1.1 * slope[0], 0.5 * slope[1], 0.0])
-    return direction / np.linalg.norm(direction), float(min(0.35 + 0.3 * np.hypot(*slope), 0.7))
+    return unit(direction), float(min(0.35 + 0.3 * np.hypot(*slope), 0.7))
 
 
 def _band(colours: np.ndarray, low: float, high: float) -> np.ndarray:
@@ -112,12 +113,11 @@ def _sample(pixels: np.ndarray, at: np.ndarray) -> np.ndarray:
 @lru_cache(maxsize=8)
 def _bare_skin(head: HeadShape) -> tuple[np.ndarray, np.ndarray]:
     """Points and normals on the cheeks, nose and forehead, clear of the eyes, brows and mouth."""
-    a, b, c = head.vertices[head.triangles.T]
-    points, normals = (a + b + c) / 3, np.cross(b - a, c - a)
+    points = head.vertices[head.triangles].mean(axis=1)
     x, y = (points[:, :2] - head.pupils_mm[:, :2].mean(axis=0)).T * (63 / head.pd_mm)
     x = np.abs(x)
     cheeks = (y < -13) & (y > -50) & (x > 22) & (x < 62)
     nose = (y > -30) & (y < 20) & (x < 13)
     forehead = (y > 28) & (x < 45)
     bare = cheeks | nose | forehead
-    return points[bare], normals[bare] / np.linalg.norm(normals[bare], axis=1, keepdims=True)
+    return points[bare], unit(area_vectors(head.vertices, head.triangles[bare]))

@@ -8,6 +8,8 @@ from itertools import product
 import cv2
 import numpy as np
 
+from tryon.glasses.editing import joined
+from tryon.glasses.geometry import area_vectors, bounds, dots, group_bounds
 from tryon.glasses.model import Part, Role
 from tryon.glasses.surface import Material, Surface
 from tryon.render.patterns import blotches
@@ -15,6 +17,7 @@ from tryon.render.resources import Mesh, Texture
 from tryon.tracking.head import OUTLINE, TEMPLES, HeadShape
 
 _LARGEST_TEXTURE = 1024
+_HULL_SLICES = 8
 _SKULL_RINGS = ((35.0, 1.0), (80.0, 0.85), (110.0, 0.45))
 """Millimetres behind the temples, and size beside the face's outline."""
 
@@ -77,26 +80,17 @@ def head_mesh(head: HeadShape) -> Mesh:
 def pattern_of(material: Material | None) -> Texture:
     """A material's own texture; for None, the blotches that all mottled materials share."""
     pixels = blotches() if material is None or material.texture is None else material.texture
-    if max(pixels.shape) > _LARGEST_TEXTURE:
-        height, width = np.minimum(pixels.shape[:2], _LARGEST_TEXTURE)
-        pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
-    return Texture(pixels, tiled=True)
+    # Software OpenGL would compile every shader again for a size that is not a power of two.
+    height, width = (min(2 ** (side - 1).bit_length(), _LARGEST_TEXTURE) for side in pixels.shape[:2])
+    return Texture(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA), tiled=True)
 
 
 def _piece(role: Role, material: Material, surfaces: Sequence[Surface]) -> Piece:
-    starts = np.cumsum([0, *(len(surface.vertices) for surface in surfaces)])
-    triangles = np.vstack(
-        [surface.triangles + start for surface, start in zip(surfaces, starts, strict=False)]
-    )
-    attributes = [np.vstack(column) for column in zip(*map(_attributes, surfaces), strict=True)]
-    return Piece(Mesh(attributes, triangles), role, material, _is_closed(attributes[0], triangles))
-
-
-def _attributes(surface: Surface) -> tuple[np.ndarray, ...]:
-    count = len(surface.vertices)
-    paint = np.ones((count, 3)) if surface.colors is None else surface.colors
-    uv = np.zeros((count, 2)) if surface.uv is None else surface.uv
-    return surface.vertices, surface.normals, paint, uv
+    whole = joined(surfaces)
+    paint = np.ones_like(whole.vertices) if whole.colors is None else whole.colors
+    uv = np.zeros((len(whole.vertices), 2)) if whole.uv is None else whole.uv
+    mesh = Mesh([whole.vertices, whole.normals, paint, uv], whole.triangles)
+    return Piece(mesh, role, material, _is_closed(whole.vertices, whole.triangles))
 
 
 def _is_closed(vertices: np.ndarray, triangles: np.ndarray) -> bool:
@@ -109,21 +103,24 @@ def _is_closed(vertices: np.ndarray, triangles: np.ndarray) -> bool:
     starts, ends = triangles, np.roll(triangles, -1, axis=1)
     if (first[starts] * second[ends] - first[ends] * second[starts]).sum():
         return False
-    a, b, c = vertices[triangles.T]
-    volumes = np.einsum("ij,ij->i", a, np.cross(b, c))
-    across = a[:, 0] + b[:, 0] + c[:, 0]
+    corners = vertices.take(triangles[:, 0], axis=0)
+    volumes, across = (
+        dots(corners, area_vectors(vertices, triangles)),
+        vertices[:, 0].take(triangles).sum(axis=1),
+    )
     return bool(min(volumes[across < 0].sum(), volumes[across > 0].sum()) >= 0)
 
 
 def _left_lens_box(vertices: np.ndarray) -> np.ndarray:
     folded = np.column_stack([np.abs(vertices[:, 0]), vertices[:, 1]])
-    low, high = folded.min(axis=0), folded.max(axis=0)
+    low, high = bounds(folded)
     return np.concatenate([(low + high) / 2, np.maximum((high - low) / 2, 1e-6)])
 
 
 def _hull(vertices: np.ndarray) -> np.ndarray:
     """The corners of boxes around slices of a part, cut across its longest side."""
-    along = vertices[:, np.ptp(vertices, axis=0).argmax()]
-    slices = ((along - along.min()) * (7.999 / (np.ptp(along) or 1))).astype(int)
-    cuts = (vertices[slices == index].T for index in np.unique(slices))
-    return np.array([corner for cut in cuts for corner in product(*((row.min(), row.max()) for row in cut))])
+    along = vertices[:, np.diff(bounds(vertices), axis=0).argmax()]
+    slices = ((along - along.min()) * ((_HULL_SLICES - 1e-3) / (np.ptp(along) or 1))).astype(int)
+    low, high = group_bounds(slices, vertices, _HULL_SLICES)
+    used = np.isfinite(low[:, 0])
+    return np.where(list(product((False, True), repeat=3)), high[used, None], low[used, None]).reshape(-1, 3)

@@ -1,8 +1,7 @@
 """The one import of PyOpenGL, set up for speed, and failing in one line without the system's libraries."""
 
+import os
 import sys
-
-import OpenGL
 
 from tryon.errors import TryonError
 
@@ -14,8 +13,8 @@ if sys.platform == "linux":
 else:
     OPENGL_REMEDY = "Update the graphics driver to one with OpenGL 3.3."
 
-# Asking for errors after every call doubles its cost. The renderer asks once for each picture instead.
-OpenGL.ERROR_CHECKING = False
+# Asking for errors after every call is slow. The renderer asks once for each picture instead.
+os.environ.setdefault("PYOPENGL_ERROR_CHECKING", "0")
 
 try:
     from OpenGL.platform import PLATFORM

@@ -11,6 +11,7 @@ import numpy as np
 from tryon.errors import TryonError
 from tryon.glasses.finishes import LensStyle
 from tryon.glasses.model import Role
+from tryon.glasses.seating import Placement
 from tryon.glasses.surface import Material
 from tryon.render.meshes import Model, Piece, head_mesh, pattern_of
 from tryon.render.opengl import GL
@@ -53,7 +54,7 @@ class Subject:
     """A model as it is to be drawn. Roles that have no placement are left out."""
 
     model: Model
-    placements: Mapping[Role, np.ndarray]
+    placements: Mapping[Role, Placement]
     material: Callable[[Material], Material]
     lens: LensStyle
 
@@ -158,7 +159,8 @@ class Passes:
         dressed.sort(key=lambda pair: (pair[1].opacity < 1, pair[0].role is Role.FRONT))
         for piece, material in dressed:
             uniforms = {
-                "placement": subject.placements[piece.role],
+                "placement": subject.placements[piece.role].matrix,
+                "flex": subject.placements[piece.role].flex_mm,
                 "colour_and_opacity": (*material.color, material.opacity),
                 "metallic_and_roughness": (material.metallic, material.roughness),
             }
@@ -176,7 +178,7 @@ class Passes:
         # Sunglasses are seldom coated against reflections.
         tinted = min(2 * (1 - max(lens.top)), 1.0)
         self._programs["lens.vert", "lens.frag"].use(
-            placement=subject.placements[Role.LENS],
+            placement=subject.placements[Role.LENS].matrix,
             lens_box=subject.model.lens_box,
             top=lens.top,
             bottom=lens.bottom,

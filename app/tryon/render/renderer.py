@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from tryon.glasses.finishes import LENS_STYLES
+from tryon.glasses.geometry import apply
 from tryon.glasses.look import Look
 from tryon.glasses.model import Glasses, Part, Role
-from tryon.glasses.seating import Seating, moved, seat
+from tryon.glasses.seating import Placement, Seating, seat
 from tryon.glasses.surface import Scene
 from tryon.media.frame import Frame
 from tryon.render import studio
@@ -129,7 +130,7 @@ class Renderer:
         return patch
 
     def _subject(self, look: Look, seating: Seating | None = None) -> Subject:
-        placements = {role: seating.placement(role) if seating else np.eye(4) for role in Role}
+        placements = {role: seating.placement(role) if seating else Placement(np.eye(4)) for role in Role}
         return Subject(self._models[look.glasses], placements, look.material, look.lens)
 
     def _photograph(
@@ -147,11 +148,11 @@ class Renderer:
             material, lens = lambda own: own, LENS_STYLES["clear"]
         points = np.vstack([part.surface.vertices for part in parts])
         placement = studio.normalising(points)
-        shot = studio.studio_shot(moved(placement, points), towards, up, distance_mm, size)
+        shot = studio.studio_shot(apply(placement, points), towards, up, distance_mm, size)
         samples = min(max(LARGEST_CANVAS // max(size), 1), 3)
         with self._passes.drawing():
             model = Model(parts)
-            subject = Subject(model, dict.fromkeys(Role, placement), material, lens)
+            subject = Subject(model, dict.fromkeys(Role, Placement(placement)), material, lens)
             layer = self._passes.layer(shot, subject, (), size, samples)
             model.close()
         return studio.cut_out(layer)
@@ -164,7 +165,7 @@ def _colours_of(look: Look) -> Look:
 
 def _outline(subject: Subject, vanished_mm: float, pose: Pose, camera: Camera) -> np.ndarray:
     """Pixels whose bounds hold all that can show of the glasses."""
-    points = np.vstack([moved(subject.placements[role], hull) for role, hull in subject.model.hulls.items()])
+    points = np.vstack([subject.placements[role].apply(hull) for role, hull in subject.model.hulls.items()])
     points[:, 2] = np.maximum(points[:, 2], vanished_mm)
     points = pose.to_camera(points)
     points[:, 2] = np.minimum(points[:, 2], -NEAREST_MM)

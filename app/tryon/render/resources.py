@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, Protocol, TypeVar
 
+import cv2
 import numpy as np
 
 from tryon.render.opengl import GL
@@ -76,13 +77,15 @@ class Texture:
         """`pixels` are (height, width, 4) uint8. A tiled texture repeats, and has mipmaps."""
         self._id = GL.glGenTextures(1)
         self.bind(0)
-        height, width = pixels.shape[:2]
         GL.glPixelStorei(GL.GL_UNPACK_ALIGNMENT, 4)
         GL.glPixelStorei(GL.GL_UNPACK_ROW_LENGTH, 0)
-        layout = GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.ascontiguousarray(pixels)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA8, width, height, 0, *layout)
-        if tiled:
-            GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        # glGenerateMipmap would have software OpenGL compile a shader, which takes far longer.
+        for level in range(max(pixels.shape[:2]).bit_length() if tiled else 1):
+            if level:
+                halved = [max(side // 2, 1) for side in pixels.shape[1::-1]]
+                pixels = cv2.resize(pixels, halved, interpolation=cv2.INTER_AREA)
+            layout = GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.ascontiguousarray(pixels)
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, level, GL.GL_RGBA8, *pixels.shape[1::-1], 0, *layout)
         wrap = GL.GL_REPEAT if tiled else GL.GL_CLAMP_TO_EDGE
         for name, value in (
             (GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST if tiled else GL.GL_LINEAR),

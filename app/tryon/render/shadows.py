@@ -9,7 +9,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tryon.glasses.seating import SIDES, Seating
+from tryon.glasses.geometry import apply
+from tryon.glasses.seating import SIDES, Placement, Seating
 from tryon.render.lighting import STUDIO
 from tryon.render.passes import Heads, Passes, Subject
 from tryon.render.patch import Rectangle
@@ -34,7 +35,7 @@ class Shadow:
     def __init__(self, passes: Passes, subject: Subject) -> None:
         self._passes = passes
         hulls = subject.model.hulls
-        front = {role: np.eye(4) for role in hulls if role not in SIDES}
+        front = {role: Placement(np.eye(4)) for role in hulls if role not in SIDES}
         from_afar = Pose(np.eye(3), np.array([0, 0, -_FAR_MM]))
         shot = Shot(Camera(*_OUTLINE_MM, _FAR_MM), from_afar, Rectangle(0, 0, *_OUTLINE_MM), STUDIO)
         blocked = passes.layer(shot, replace(subject, placements=front), (), _OUTLINE_MM, 2).blocked
@@ -59,7 +60,7 @@ class Shadow:
         light = to_glasses[:3, :3] @ shot.pose.rotation.T @ shot.light.direction
         light[2] = max(light[2], _LOWEST_LIGHT) + 0.25
         hinge, ear = seating.hinges_mm[1], seating.ears_mm[1]
-        hinge_x, _, hinge_z = to_glasses[:3, :3] @ hinge + to_glasses[:3, 3]
+        hinge_x, _, hinge_z = apply(to_glasses, hinge)
         slope = (ear[1] - hinge[1]) / max(hinge[2] - ear[2], 1.0)
         return {
             "head_to_glasses": to_glasses,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tryon.glasses.geometry import affine
 from tryon.render.lighting import Light
 from tryon.render.patch import Rectangle
 from tryon.tracking.camera import Camera
@@ -17,9 +18,7 @@ _REACH_MM = 400.0
 
 
 def matrix_of(pose: Pose) -> np.ndarray:
-    matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = pose.rotation, pose.position_mm
-    return matrix
+    return affine(pose.rotation, pose.position_mm)
 
 
 @dataclass(frozen=True, eq=False)

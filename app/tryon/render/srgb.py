@@ -2,10 +2,9 @@
 
 import numpy as np
 
-_encoded = np.arange(256) / 255
-TO_LINEAR = np.where(_encoded <= 0.04045, _encoded / 12.92, ((_encoded + 0.055) / 1.055) ** 2.4).astype(
-    np.float32
-)
+from tryon.glasses.surface import linear_from_srgb
+
+TO_LINEAR = linear_from_srgb(np.arange(256) / 255).astype(np.float32)
 
 LINEAR_STEPS = 8191
 TO_SRGB = np.interp(np.arange(LINEAR_STEPS + 1) / LINEAR_STEPS, TO_LINEAR, np.arange(256)).astype(np.float32)

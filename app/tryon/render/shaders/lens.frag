@@ -18,7 +18,7 @@ void main() {
     // Two panes, brighter towards the sky.
     vec2 window = in_room_and_window.zw;
     float daylight = bar(abs(window.x) - 0.15, 0.135, 14.0) * bar(window.y, 0.26, 7.0) * (0.8 + 1.6 * window.y);
-    float seen = 2.0 * texture(furniture, in_room_and_window.xy).r + 13.0 * light_share * daylight;
+    float seen = 2.0 * texture(furniture, in_room_and_window.xy).r + 11.0 * light_share * daylight;
     vec3 light = (reflectance + glancing) * seen * light_colour;
 
     float cover = 1.0 - max(passed.r, max(passed.g, passed.b));

@@ -29,6 +29,7 @@ float room(vec3 ray, float roughness, float lamp_strength) {
     float sharpness = 1.0 / (0.04 + 3.0 * roughness * roughness);
     vec2 window = on_window(ray);
     float daylight = bar(window.x, 0.32, sharpness) * bar(window.y, 0.26, sharpness);
+    daylight *= ramp(dot(ray, light_direction) - 0.3, 2.0);
     float lamp = bar(ray.z - 0.15, 0.14, sharpness) * ramp(ray.y - 0.75, sharpness);
     return walls(ray.xy, sharpness) + lamp_strength * (20.0 * light_share * daylight + 5.0 * lamp);
 }

@@ -33,7 +33,7 @@ void main() {
 
     // Real lamps outshine this room's, which only the faint reflection of plastic has the range to show.
     vec3 ray = 2.0 * facing * normal - to_camera;
-    vec3 around = light_colour * room(ray, roughness, 2.2 - 1.2 * metallic);
+    vec3 around = light_colour * room(ray, roughness, 1.0 + 1.5 * (1.0 - metallic) * (1.0 - roughness));
     around = mix(around, 0.35 * skin_colour, ramp(dot(ray, to_head) - 0.55, 2.0));
     vec3 head_on = mix(vec3(0.04), colour, metallic);
     vec3 reflected = around * mix(head_on, max(head_on, 0.6 - roughness), grazing(facing));

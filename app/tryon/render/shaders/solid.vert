@@ -4,6 +4,7 @@ layout(location = 2) in vec3 paint;
 layout(location = 3) in vec2 uv;
 
 uniform mat4 placement;
+uniform vec3 flex;  // As in seating.Placement.
 
 out vec3 to_camera;
 out vec3 to_head;
@@ -18,6 +19,8 @@ const vec3 MIDDLE_OF_HEAD = vec3(0.0, -15.0, -70.0);
 
 void main() {
     vec4 on_head = placement * vec4(position, 1.0);
+    float along = clamp((flex.x - on_head.z) / (flex.x - flex.y), 0.0, 1.0);
+    on_head.x += flex.z * along * along;
     gl_Position = head_to_clip * on_head;
     to_camera = -normalize((head_to_camera * on_head).xyz);
     to_head = mat3(head_to_camera) * normalize(MIDDLE_OF_HEAD - on_head.xyz);
