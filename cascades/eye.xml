@@ -5,4002 +5,11081 @@
   <featureType>LBP</featureType>
   <height>24</height>
   <width>24</width>
-  <eyeSpans>0.9</eyeSpans>
+  <eyeSpans>0.8</eyeSpans>
   <stageParams>
    <boostType>GAB</boostType>
-   <maxWeakCount>100</maxWeakCount>
+   <maxWeakCount>463</maxWeakCount>
   </stageParams>
   <featureParams>
    <maxCatCount>256</maxCatCount>
    <featSize>1</featSize>
   </featureParams>
-  <stageNum>10</stageNum>
+  <stageNum>12</stageNum>
   <stages>
    <_>
-    <maxWeakCount>3</maxWeakCount>
-    <stageThreshold>-1.13880575e+00</stageThreshold>
+    <maxWeakCount>4</maxWeakCount>
+    <stageThreshold>-5.37676573e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 0 -1 -53249 -1140854273 2145337311 1002438655 -1073797697 1069498367 1073692671</internalNodes>
-      <leafValues>-7.98500538e-01 7.81515360e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 1 469700095 1073740799 433272927 -2097153 2078219263 -3170305 -57345 -1</internalNodes>
-      <leafValues>-7.13569105e-01 5.57943165e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 2 -262145 -1077957701 -37889 264216495 -402715665 -1142966021 2147355419 804203291</internalNodes>
-      <leafValues>-6.51460946e-01 3.73263955e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>8</maxWeakCount>
-    <stageThreshold>-1.47951913e+00</stageThreshold>
+    <maxWeakCount>12</maxWeakCount>
+    <stageThreshold>-7.13305235e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 3 -1 -34817 -1 -53281 -16385 -53569 -1 1073691647</internalNodes>
-      <leafValues>-6.49809241e-01 6.85300887e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 4 1065304063 1073741823 1066089387 -1073743105 2147449599 -1061893 -2098177 -1</internalNodes>
-      <leafValues>-6.12922251e-01 4.44857150e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 5 -1 -1076150307 -35651585 263131103 -2486546 -23385349 1878732603 1878993787</internalNodes>
-      <leafValues>-5.90861678e-01 3.32173884e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 6 -3233110 -94534 -16386 -570478850 -67653634 -16385 -1073763601 -53573</internalNodes>
-      <leafValues>-3.71435940e-01 4.20838565e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 7 -805329240 1072672260 -1083854945 -1073795665 -1081703254 -1075339018 -343429206 251636107</internalNodes>
-      <leafValues>-4.24321800e-01 3.09745431e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 8 478101309 -536969219 -138444929 -1140950039 -1141948417 2145349439 -1074085889 -1397225544</internalNodes>
-      <leafValues>-3.73836428e-01 3.04982215e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 9 915116835 141226158 -1212959357 125039014 658499507 26460723 1501165371 -1006643289</internalNodes>
-      <leafValues>-3.85677010e-01 2.86338031e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 10 -1843457 -134499393 803147199 1810833554 1665550079 1855406146 1132412527 2146919027</internalNodes>
-      <leafValues>-3.44523877e-01 3.13338757e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>17</maxWeakCount>
-    <stageThreshold>-1.64635742e+00</stageThreshold>
+    <maxWeakCount>31</maxWeakCount>
+    <stageThreshold>-5.35836518e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 11 -1 -33554433 -9704961 -2097185 -69206017 -2228481 -2637825 1073687279</internalNodes>
-      <leafValues>-6.85116112e-01 4.60562974e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 12 -2097153 -1080709103 -1781146145 -1075858625 -1075888129 -1210337635 1038040895 1069531071</internalNodes>
-      <leafValues>-5.48039973e-01 3.27318043e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 13 -524289 -8443905 2147421183 1878994943 1451166719 -36865 2147446783 -33793</internalNodes>
-      <leafValues>-3.49452585e-01 4.59474891e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 14 2147483647 1037754334 -149701642 495880986 2113502717 2111619071 2144337914 2147483647</internalNodes>
-      <leafValues>-3.78070980e-01 3.47781837e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 15 738142207 1005010891 -1378370661 -1081885749 2144282335 -1646527350 -67109121 -49</internalNodes>
-      <leafValues>-4.27797735e-01 2.58982599e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 16 -788803376 1355898185 -661402023 1170385 -117705488 -1866883113 -118888048 -1607206245</internalNodes>
-      <leafValues>-3.96784365e-01 2.74232209e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 17 268055024 -3784707 -1111580673 -34161314 2113891773 -54755335 -1258800171 -1083177676</internalNodes>
-      <leafValues>-4.18770045e-01 2.29140058e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 18 -318790451 -134279913 -67174401 -139608673 -355537667 -20580 -287004167 -2134339953</internalNodes>
-      <leafValues>-2.75746673e-01 3.44658762e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 19 1114063855 1256951023 177162831 538929423 2130599749 2140663711 -1077267845 -67108881</internalNodes>
-      <leafValues>-3.45856398e-01 2.46716499e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 20 -278483158 -2110321 -2424961 -4598 623873807 1696828207 -1305780450 1461146375</internalNodes>
-      <leafValues>-4.14229393e-01 2.04015747e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 21 -547296 494876463 -76092532 -1154499521 -134219915 264208255 -905969985 -1077952545</internalNodes>
-      <leafValues>-2.80320942e-01 2.99702048e-01</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 22 -157093381 -568149343 -4391065 -83692925 -1912557057 -1656095233 335820119 -369667725</internalNodes>
-      <leafValues>-2.38495320e-01 3.24163884e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 23 1951931445 1551767039 -6620161 1048188159 -1093289031 -165705 -88200520 705701520</internalNodes>
-      <leafValues>-4.43322629e-01 1.73426315e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 24 -96551238 -20561 -1 -1342198978 -1099449414 -1090520065 -268550470 -335597654</internalNodes>
-      <leafValues>-2.70910531e-01 2.87724763e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 25 -538970317 76218302 2138555169 -974799022 -268436365 44447615 1610611719 -704644169</internalNodes>
-      <leafValues>-2.48683631e-01 3.04191500e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 26 2086597872 -218984240 -170627597 -2032150562 -741018992 -156058989 1971511157 1199005147</internalNodes>
-      <leafValues>-4.01258618e-01 1.92408815e-01</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 27 1785668163 616556527 -1594178950 1856763899 1158894447 1918199895 -419301137 -211289474</internalNodes>
-      <leafValues>-3.51250678e-01 1.94079474e-01</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>27</maxWeakCount>
-    <stageThreshold>-1.72280598e+00</stageThreshold>
+    <maxWeakCount>63</maxWeakCount>
+    <stageThreshold>-2.68799663e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 28 -2097153 -9 -49021441 -2099201 -6291521 -2115621 -3145729 1073741823</internalNodes>
-      <leafValues>-4.78253365e-01 4.46503371e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 29 536838143 1070333951 -204007962 -3409985 2147438575 -3149605 -537924726 -3125</internalNodes>
-      <leafValues>-5.68704069e-01 2.45476812e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 30 1440743423 366965557 1967759295 501219103 735951807 869577175 778679103 939523967</internalNodes>
-      <leafValues>-3.91337276e-01 3.16183269e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 31 -746392589 -143461902 -53380653 -724524944 -1023350797 -218071024 1934964599 -143165613</internalNodes>
-      <leafValues>-4.00621206e-01 2.79261887e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 32 -52974066 -90227729 -2621441 -134930289 -270028882 -75845889 -319877201 -536932597</internalNodes>
-      <leafValues>-3.33704948e-01 3.06034654e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 33 -1072976 -19749 -268452865 -20548 -541082883 -1 -33570881 -1073767509</internalNodes>
-      <leafValues>-2.70576686e-01 3.34158480e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 34 -33783811 -4423681 -436767489 1069088767 -1078140931 -13325 -277893123 -1422369288</internalNodes>
-      <leafValues>-2.97153860e-01 2.88707882e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 35 -2128104174 -2113737182 -909388208 -538975553 663746307 188472399 1140835079 -139460609</internalNodes>
-      <leafValues>-3.81791502e-01 2.14792103e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 36 -461380049 -319839025 -289755153 -489161933 1648840261 1147491861 -493560213 -159384865</internalNodes>
-      <leafValues>-3.12911987e-01 2.42953211e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 37 -858272594 1137642287 -286269441 118479791 -201332753 1199114554 -1896698456 1038702</internalNodes>
-      <leafValues>-4.17218536e-01 1.70570269e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 38 1719599631 -245371049 -325581585 1374939995 1935938391 794245755 2011368699 -134742081</internalNodes>
-      <leafValues>-3.26261282e-01 2.03779995e-01</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 39 -487854298 -13193425 1359870973 -1089295345 -77746517 -1493173265 -407654465 1427654149</internalNodes>
-      <leafValues>-3.49201918e-01 1.89388290e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 40 -197398318 -421078830 -157286913 -1493177346 -260083680 -520666926 -138710153 385816343</internalNodes>
-      <leafValues>-3.98744822e-01 1.73008904e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 41 472259893 1068513109 -540016897 -1208045569 -555149121 -1076381828 -1074225413 -1466417476</internalNodes>
-      <leafValues>-3.37596327e-01 1.96399420e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 42 -50477995 -648198823 -27791361 442047423 2128476404 -653473572 -1125057392 -1610547557</internalNodes>
-      <leafValues>-2.82850415e-01 2.09928870e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 43 2137391070 1034877948 1610514084 -1900920902 1539268607 1040177151 -1342212377 -1073741825</internalNodes>
-      <leafValues>-2.40672082e-01 2.43234664e-01</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 44 38412866 743368428 182179243 1071368719 1065229124 2147138423 1904995199 -272630785</internalNodes>
-      <leafValues>-6.26025796e-01 8.63483772e-02</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 45 -1576881353 -837877791 1070062079 -1615008304 3550389 935194615 1723990132 -1006828524</internalNodes>
-      <leafValues>-3.55996221e-01 1.47130206e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 46 -455097147 1347934999 -548991119 5765975 -529018492 -590743289 -722763784 -530055425</internalNodes>
-      <leafValues>-2.55387992e-01 2.04931155e-01</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 47 -1604310256 -1712320911 -412352705 1044152053 -102220300 -536940949 1605418453 788536609</internalNodes>
-      <leafValues>-4.21092540e-01 1.21406816e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 48 -487453428 1221990887 -272958612 1928852476 -1243668667 -227132561 -838914194 -12709</internalNodes>
-      <leafValues>-2.85021693e-01 1.81505218e-01</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 49 -655831832 -161428315 -34275346 -150163859 -353458776 -104913393 -1534407284 -1927049813</internalNodes>
-      <leafValues>-1.87769502e-01 2.88285077e-01</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 50 660546106 179254575 1741652879 597340719 1073692431 1052770079 -295821489 1065265977</internalNodes>
-      <leafValues>-6.03062630e-01 8.10698047e-02</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 51 2130692437 2105481591 -615363416 1794041882 -58862076 -239603613 -98572032 -1472530022</internalNodes>
-      <leafValues>-2.90256470e-01 1.62408978e-01</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 52 1613340930 -522463097 -607401346 -171255869 1096659238 1693954895 -503335938 4617832</internalNodes>
-      <leafValues>-3.47054303e-01 1.43904015e-01</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 53 -1549598733 -51577353 -276858433 1909767932 88987626 -1770028 73320191 -574921293</internalNodes>
-      <leafValues>-1.52981192e-01 3.22766513e-01</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 54 1513353215 910095979 -808729684 -318046135 140914527 545192700 1719288446 1733917943</internalNodes>
-      <leafValues>-2.67759949e-01 1.86601236e-01</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>48</maxWeakCount>
-    <stageThreshold>-1.91784286e+00</stageThreshold>
+    <maxWeakCount>113</maxWeakCount>
+    <stageThreshold>-3.87228765e-02</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 55 -2097201 -2097202 -582166597 -262161 -338690577 -41354065 -2098177 2147450799</internalNodes>
-      <leafValues>-4.50029224e-01 3.36391449e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 56 -547619841 -136762405 -2121191457 771040223 38612734 -498589189 1337686015 2146205439</internalNodes>
-      <leafValues>-4.01626170e-01 2.46158719e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 57 -580911137 88072115 530022207 667942751 -1613447745 -1344370294 996064059 1073740735</internalNodes>
-      <leafValues>-3.98351461e-01 2.33527988e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 58 -269539552 -13683657 -134300420 -6078657 -16779915 -65 -2627083 -4194305</internalNodes>
-      <leafValues>-2.41865829e-01 3.64432216e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 59 1607990751 754646527 2106022750 1055710447 2112704373 1039036367 1605270374 2147449851</internalNodes>
-      <leafValues>-3.68995965e-01 1.89398333e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 60 267332591 1877605834 1644249732 -209071871 2147447671 -3413526 -6724691 -544487424</internalNodes>
-      <leafValues>-4.27532315e-01 1.61143318e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 61 -1360117771 -639563 -175423489 -1073971305 -1346851843 -2105345 1023361021 134217784</internalNodes>
-      <leafValues>-4.23602611e-01 1.55769393e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 62 -153944067 -206509646 2058870719 -392171019 -1464297477 1944927163 -1025806218 1744699391</internalNodes>
-      <leafValues>-3.44625235e-01 1.76263362e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 63 -1362187250 -218681665 -1099063873 -26881 -1414615057 -1192235297 -1914983489 754909679</internalNodes>
-      <leafValues>-3.33531350e-01 1.81074589e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 64 -1835213 31909599 -209846669 -1045 -1381630145 1140848383 -973603137 -134219793</internalNodes>
-      <leafValues>-2.03975916e-01 2.92730719e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 65 -855644406 -946895605 -1115955233 -2060467961 -705695753 392636278 -572854819 8424687</internalNodes>
-      <leafValues>-3.63705784e-01 1.65224403e-01</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 66 -83364337 -1492589814 -10163658 -593076442 1728540263 1348650486 1704285015 -170395817</internalNodes>
-      <leafValues>-2.84353077e-01 1.88432112e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 67 -727759779 1495222043 2130623997 943685431 -1661216576 -713142948 -117900040 -1338787521</internalNodes>
-      <leafValues>-2.35955760e-01 2.36975953e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 68 -336402701 -20274714 -1890321667 -288586676 1240645559 -1294519811 2112583125 -537062060</internalNodes>
-      <leafValues>-2.68149674e-01 1.98155016e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 69 -354566379 1968651871 -48769609 989342461 -16843339 -19929093 -153436392 -1164133569</internalNodes>
-      <leafValues>-2.34030724e-01 2.14874029e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 70 1869566790 1257177054 590481930 206546954 2076965970 1877064415 1335048994 -21509</internalNodes>
-      <leafValues>-3.83645475e-01 1.31507173e-01</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 71 882119988 -1632980312 -105044936 -1342405432 93663733 -201397885 -19064611 -1073762565</internalNodes>
-      <leafValues>-3.00035983e-01 1.64266661e-01</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 72 1383029730 -1069117888 -186787585 1828059800 -1533594127 -911389734 1986949394 62896267</internalNodes>
-      <leafValues>-3.28200758e-01 1.46418601e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 73 -383255770 -1220728517 -510003363 1829576192 -1948610910 1001278253 1474121503 1464958725</internalNodes>
-      <leafValues>-3.43525976e-01 1.38578117e-01</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 74 -360739105 115560959 652003994 1457189535 1364402959 1685405985 -571474114 -147325329</internalNodes>
-      <leafValues>-2.42712691e-01 1.93687022e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 75 2100376302 97598175 -490670083 257894363 -289406400 -1165352709 1327642274 1740571390</internalNodes>
-      <leafValues>-4.31133658e-01 1.06588483e-01</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 76 -925365163 -773961357 -302141473 -10740513 -866601484 -839115336 -5600847 -1969223144</internalNodes>
-      <leafValues>-3.31899494e-01 1.30874291e-01</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 77 1658840934 1882281538 -179971105 -1262298121 -1497648413 1905130279 -238028145 822077658</internalNodes>
-      <leafValues>-2.60839552e-01 1.65018469e-01</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 78 327629106 345387952 -2108188739 667378708 -1087131869 1451468802 -1151354573 29749687</internalNodes>
-      <leafValues>-3.55876327e-01 1.24554418e-01</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 79 1255803487 -1317814569 1492842199 437003695 -536720011 -277456001 -712527946 -1090846817</internalNodes>
-      <leafValues>-2.33873308e-01 1.76487699e-01</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 80 -1328942089 -1427187899 2069882223 -1904345315 -1083282601 -25215529 -37862603 207322903</internalNodes>
-      <leafValues>-2.38853976e-01 1.80371687e-01</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 81 2068790562 -1293954141 -579469315 -78528743 669792039 115839787 -607454257 341200914</internalNodes>
-      <leafValues>-3.17359120e-01 1.28264531e-01</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 82 -394547633 -1065879713 -36520061 573619569 -701039596 -731448627 -463553392 -1569259958</internalNodes>
-      <leafValues>-2.83041924e-01 1.48377895e-01</leafValues>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 83 1007167508 -1661985441 989770677 -1191945313 1070271413 -1094894929 -1073794081 -1427107824</internalNodes>
-      <leafValues>-3.49848509e-01 1.16637424e-01</leafValues>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 84 -1400188333 -252510730 -540549123 -571818890 -2046519887 -621969434 1269061119 -1913699087</internalNodes>
-      <leafValues>-2.00236157e-01 1.88772276e-01</leafValues>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 85 -704589052 -99074921 -557745314 126410506 -1368790234 -71341079 -40805371 1409686787</internalNodes>
-      <leafValues>-3.06499422e-01 1.23860784e-01</leafValues>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 86 -671798523 2137338925 -1085944385 841170527 -421431468 -170516988 -1701254500 807599710</internalNodes>
-      <leafValues>-2.47934699e-01 1.56818017e-01</leafValues>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 87 -1148716233 -1698431564 -5325914 -837821504 -2038448961 -1619375425 -562039675 -575154475</internalNodes>
-      <leafValues>-1.51284933e-01 2.59338975e-01</leafValues>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 88 277844 539507824 -150853930 -1101388264 238818304 486328148 -1377195436 -268444682</internalNodes>
-      <leafValues>-4.93355066e-01 7.80877396e-02</leafValues>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 89 -371212065 -522250433 -1404380810 65995451 -92318361 2003660835 -335420112 -245367026</internalNodes>
-      <leafValues>-2.15076849e-01 1.77744269e-01</leafValues>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 90 651952063 -151066882 2099868212 -304034684 1813722363 -1371572579 1605443019 -570466736</internalNodes>
-      <leafValues>-1.76806167e-01 2.17929691e-01</leafValues>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 91 1922662574 1799972651 -1633822433 1596886984 -1108362585 632613820 -907358771 33475724</internalNodes>
-      <leafValues>-2.58295178e-01 1.45878330e-01</leafValues>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 92 -1560371924 485295533 -312741587 -1073771188 181841334 -1252037378 804237309 152700941</internalNodes>
-      <leafValues>-3.38016957e-01 1.13313027e-01</leafValues>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 93 -190756782 -86085133 -626532412 1286638847 -210657135 -215735526 1227815750 1467961678</internalNodes>
-      <leafValues>-2.48602226e-01 1.57132015e-01</leafValues>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 94 183068538 753090405 1675839616 772735148 461262144 -70078257 1665346347 -16809010</internalNodes>
-      <leafValues>-3.17778885e-01 1.15622818e-01</leafValues>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 95 1998631747 868917621 286257110 -1207779288 -1877908898 -691051909 -716844003 -571191177</internalNodes>
-      <leafValues>-2.24668086e-01 1.74329787e-01</leafValues>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 96 805271291 746762218 1237953682 -1713527022 1825462770 -74522422 860441102 -70258705</internalNodes>
-      <leafValues>-3.39126050e-01 1.14779539e-01</leafValues>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 97 -17630272 -18589968 585545452 784218669 -51264800 -50398732 1853763120 -1078252865</internalNodes>
-      <leafValues>-1.34164393e-01 3.46859813e-01</leafValues>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 98 -201328845 9134886 859042848 1172985728 1686107665 37668868 418314038 -504900769</internalNodes>
-      <leafValues>-2.31675595e-01 1.66813791e-01</leafValues>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 99 -287704402 -1563154882 -720251212 -405290660 -2030391510 -1345635272 -972710132 2147435783</internalNodes>
-      <leafValues>-2.58854687e-01 1.50517553e-01</leafValues>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 100 -256795327 15707324 1577581336 -2132757084 1922364450 -69241281 1543759822 636158634</internalNodes>
-      <leafValues>-2.87697911e-01 1.35039076e-01</leafValues>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 101 -1125283790 -537949918 -20972878 -1241515466 -1291865252 -1140901961 -268452555 -1413500993</internalNodes>
-      <leafValues>-1.80725649e-01 2.02518627e-01</leafValues>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 102 -2037321166 1012944958 1538325500 -825163895 -2135119452 -33583105 -823607552 -1665137392</internalNodes>
-      <leafValues>-3.59254569e-01 1.06697537e-01</leafValues>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>94</maxWeakCount>
-    <stageThreshold>-2.49184155e+00</stageThreshold>
+    <maxWeakCount>163</maxWeakCount>
+    <stageThreshold>1.70459077e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 103 2147442685 2145123719 -43255074 -566533 2147163476 2047558751 -6586648 -1025</internalNodes>
-      <leafValues>-3.91513377e-01 2.59562075e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 104 -269504858 -547378132 -640287233 -1884321905 -37502977 -207775807 -74600449 -1886408785</internalNodes>
-      <leafValues>-3.36773932e-01 2.46055037e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 105 -2097434705 -279719248 -1778397187 -2624012 42443967 -1444021096 78578903 100089973</internalNodes>
-      <leafValues>-3.55981320e-01 2.00635493e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 106 -589570849 1219842639 -204746753 6120799 -332955444 -793638256 -594155316 -1067712513</internalNodes>
-      <leafValues>-2.72112370e-01 2.45248020e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 107 -40312901 -7725309 -102828842 -75268193 -203822166 -7666389 -7488515 2003792751</internalNodes>
-      <leafValues>-2.89683998e-01 2.23380789e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 108 602874383 788506111 -1337950004 -393133888 1808748046 -267527 1342226648 -108885886</internalNodes>
-      <leafValues>-5.32323539e-01 1.13741323e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 109 -119611465 -1092869773 -577642569 452394493 -1887782747 -4482566 -575922843 137367892</internalNodes>
-      <leafValues>-3.47873956e-01 1.54817879e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 110 -281023230 -109595665 -237134053 -33565664 1649126287 -1082352918 1141820174 -673331456</internalNodes>
-      <leafValues>-2.45724708e-01 2.18367040e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 111 -30679053 -167584288 -1598665 -173743902 1141110359 -536427616 72418679 -671629065</internalNodes>
-      <leafValues>-2.73562193e-01 1.98474616e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 112 -653929230 -234204590 -770125094 -392881585 -1295326480 -223694704 -74517198 1736437695</internalNodes>
-      <leafValues>-3.32377672e-01 1.42404556e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 113 707271728 995908349 2106405847 1073368059 -1634190596 -3853831 733219069 682102248</internalNodes>
-      <leafValues>-4.33620036e-01 1.10404514e-01</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 114 -1563972861 598459271 -1040319951 -134218913 629906995 59484355 -247466177 1439693759</internalNodes>
-      <leafValues>-3.24359030e-01 1.36164024e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 115 -318845137 -10639761 -779946507 -183506971 -439497297 -136508592 -273310212 92711309</internalNodes>
-      <leafValues>-2.72873163e-01 1.58405870e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 116 36113995 609356366 1787578591 2607135 2145583631 2137739546 -196092930 -12583174</internalNodes>
-      <leafValues>-3.83299857e-01 1.13708831e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 117 -67108897 971339679 -152356310 851439223 -69246528 1817496874 -222168342 -252183569</internalNodes>
-      <leafValues>-1.86378360e-01 2.27737710e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 118 1658840684 -154344930 -45744931 -203437089 -2088181085 820900452 -557747229 2013215743</internalNodes>
-      <leafValues>-2.72666633e-01 1.57042980e-01</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 119 -100673067 1373599711 -279970985 705820567 -656561292 -550029 -543282420 -1170554945</internalNodes>
-      <leafValues>-2.14596570e-01 2.07903698e-01</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 120 -334301197 -1163204998 -430135553 -269038468 20126207 -1427119937 1875320049 -826343179</internalNodes>
-      <leafValues>-2.18363285e-01 1.86153248e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 121 -236194014 15131850 1283835392 -992753882 -2146372745 58856547 193286403 1431827415</internalNodes>
-      <leafValues>-3.46977144e-01 1.15263075e-01</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 122 821809907 1649711712 -385267465 181399803 810560034 -1085294601 -940082414 720241445</internalNodes>
-      <leafValues>-3.60426605e-01 1.05234973e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 123 -957363633 2053067099 1182317692 1178592278 1931946877 1751344700 -177876997 -246941857</internalNodes>
-      <leafValues>-2.16167554e-01 1.87162712e-01</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 124 -2144068588 -576975951 -18917493 2130995567 -59200780 -4391203 -1154156556 -1138742732</internalNodes>
-      <leafValues>-3.57670188e-01 1.12267017e-01</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 58 -34623744 -8444108 -4380 -15529174 -155206160 -1611154561 -1212154411 -13893825</internalNodes>
-      <leafValues>-1.34113371e-01 2.86849618e-01</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 125 71315124 -1145940560 -34003557 -1099679990 205784324 -3502594 -1614935376 -40022</internalNodes>
-      <leafValues>-4.52800959e-01 9.50774476e-02</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 126 -552197117 688652864 -183688358 -418182592 910511740 1120548259 1612741418 1879078442</internalNodes>
-      <leafValues>-3.21118176e-01 1.08230568e-01</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 127 -950017246 -494427389 -147300706 -15275587 -2068200559 1118786423 -844318210 1115618974</internalNodes>
-      <leafValues>-2.60374486e-01 1.38331339e-01</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 128 -826552795 -1403334552 -101243467 -930037787 256380785 -1079338183 1503221137 -1935669468</internalNodes>
-      <leafValues>-3.12095612e-01 1.12350889e-01</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 129 -285235670 -209785281 -268502310 -12849425 -1052800115 2071929767 -36704628 -2524881</internalNodes>
-      <leafValues>-1.63181826e-01 2.29152352e-01</leafValues>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 130 -1160577454 1917490778 -1740896170 686820022 -1459569600 -216795199 1430306672 1464074582</internalNodes>
-      <leafValues>-4.06776369e-01 9.11928192e-02</leafValues>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 131 2069288436 -44152611 930852827 -1426442186 -2706444 -1187844 1049565968 -1081191432</internalNodes>
-      <leafValues>-1.29294559e-01 2.82610953e-01</leafValues>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 132 -386733301 208281805 662106467 -1427511561 -189931660 176520659 -1621119869 -1043370369</internalNodes>
-      <leafValues>-2.14728966e-01 1.71938717e-01</leafValues>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 133 -1427072464 -321102721 1744403452 -1900921233 -7281163 -88687633 -320424028 -1904207872</internalNodes>
-      <leafValues>-4.20060486e-01 8.46144259e-02</leafValues>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 134 -1505942191 1073068255 -1324090849 747525087 -705009247 -1477722194 -505286852 -1433341998</internalNodes>
-      <leafValues>-2.30267853e-01 1.50422394e-01</leafValues>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 20 -754727136 1990181179 -1191060153 -11137210 1145792258 22800647 1652219205 1970436866</internalNodes>
-      <leafValues>-3.83115411e-01 9.31025445e-02</leafValues>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 135 1233941966 -295013538 51850934 736319739 1848179200 251261122 2072976224 -29367389</internalNodes>
-      <leafValues>-3.06541234e-01 1.17851727e-01</leafValues>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 136 349900510 -1566998400 1346459103 416649600 785718219 -108281841 702364539 1069527983</internalNodes>
-      <leafValues>-4.23167348e-01 7.94243589e-02</leafValues>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 137 -615514635 -1106461518 -1512267024 -708016928 -1096815105 -537985025 -1115851567 -603989860</internalNodes>
-      <leafValues>-1.04521379e-01 3.33871365e-01</leafValues>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 138 586825294 1651670506 1785371310 975330954 1602117188 -217416107 -624256340 -136773666</internalNodes>
-      <leafValues>-3.24250072e-01 1.04030378e-01</leafValues>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 139 -1461672414 -1663488541 -33574913 1047505727 210349551 -1095665709 151215983 -1932567283</internalNodes>
-      <leafValues>-1.65899202e-01 1.98015764e-01</leafValues>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 140 -369106897 1180811005 1653587917 -825536609 -1317060495 -65642672 -432415422 1722281495</internalNodes>
-      <leafValues>-1.60286397e-01 1.98750094e-01</leafValues>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 141 -352757553 1564941466 1821220606 305691154 -923279672 -689660372 -988562212 -656688181</internalNodes>
-      <leafValues>-1.81335732e-01 1.79538578e-01</leafValues>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 142 2004482047 1071578831 -717188583 -1626344709 1472429513 940008064 1069764427 1073701887</internalNodes>
-      <leafValues>-2.33042970e-01 1.48873270e-01</leafValues>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 143 -460261469 -128806382 -711588365 -1067923552 1077944083 -2067634956 840292183 1204240464</internalNodes>
-      <leafValues>-3.16614747e-01 1.06244512e-01</leafValues>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 144 -1417728094 171729776 -984623734 231107486 559690430 -846258035 -1580627642 22407041</internalNodes>
-      <leafValues>-3.27594459e-01 1.01050168e-01</leafValues>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 145 -920455388 1922602992 -741552678 -817340483 -74909300 -151279190 -207883812 -802028280</internalNodes>
-      <leafValues>-2.23504633e-01 1.46891251e-01</leafValues>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 146 1691573495 1446257696 -103090309 576732482 -136422784 -62916262 1065269696 -8706206</internalNodes>
-      <leafValues>-1.74848303e-01 1.89572439e-01</leafValues>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 147 -1229720303 44229062 1220795333 -1056978482 -1510259965 -1078287803 -1691830525 -137368893</internalNodes>
-      <leafValues>-2.41088912e-01 1.34519860e-01</leafValues>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 148 647165477 -1571790301 -679977043 -1032467 -2045532234 -1962991665 -1383209076 30627078</internalNodes>
-      <leafValues>-2.08311006e-01 1.58747539e-01</leafValues>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 149 -385956796 1620499925 -200968405 -1611504249 -1450509880 968091945 -658310681 -868171711</internalNodes>
-      <leafValues>-3.62909794e-01 8.61630887e-02</leafValues>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 150 -363345169 1507845267 -89505058 -392693621 1079076474 1477570848 2031052045 1378711385</internalNodes>
-      <leafValues>-2.00632319e-01 1.57253221e-01</leafValues>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 151 -1987761135 1449872727 2147319275 1834478993 -143553195 -76043147 -135726253 -1422700613</internalNodes>
-      <leafValues>-1.16842516e-01 2.68577307e-01</leafValues>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 37 1137823374 17517669 1292950523 1731081295 -457654827 838799370 -937604181 7056574</internalNodes>
-      <leafValues>-3.02418381e-01 1.11217260e-01</leafValues>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 152 241341475 -1751622284 -562889093 1492982173 -167625744 -84214787 1255071131 246838373</internalNodes>
-      <leafValues>-2.24168360e-01 1.34998962e-01</leafValues>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 103 -319322370 -311313 -1359331618 -1757741066 -1619390264 -1161875457 -1261261458 -4777153</internalNodes>
-      <leafValues>-1.20072350e-01 2.61201292e-01</leafValues>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 153 1719606087 214520087 1806519658 49445915 -442629616 2033152336 -272013312 1081273180</internalNodes>
-      <leafValues>-3.43842953e-01 9.35572386e-02</leafValues>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 154 552739370 -1474244129 -1421080518 -1076740613 779617046 1758579081 1264460186 1070269623</internalNodes>
-      <leafValues>-5.29298782e-01 5.84113002e-02</leafValues>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 155 774918500 140907408 -1914961926 182593979 -404879852 -170711581 -1095224536 -1358201606</internalNodes>
-      <leafValues>-3.65040421e-01 8.44807550e-02</leafValues>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 156 1617158399 -1157630751 -1090652169 -25722897 -353665417 -1346708593 1802436599 -83145511</internalNodes>
-      <leafValues>-1.10836543e-01 2.89210886e-01</leafValues>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 157 -1108407776 633286182 1561360254 529270117 -1781613776 -1194774404 -1085518029 570559147</internalNodes>
-      <leafValues>-3.99594814e-01 7.86157623e-02</leafValues>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 158 436078678 732838319 -1656651132 -28118771 -1146094737 2113403577 -123186086 -339203672</internalNodes>
-      <leafValues>-2.83513397e-01 1.05613843e-01</leafValues>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 159 -629424756 -205364 -1351876633 -72162563 -2043200596 -1392656389 -1343511606 -612791030</internalNodes>
-      <leafValues>-1.33014753e-01 2.46943355e-01</leafValues>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 160 -117572652 -67192200 -1082164677 695906024 -1962943311 -4194316 1811637034 -67126533</internalNodes>
-      <leafValues>-7.80678019e-02 3.85055989e-01</leafValues>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 161 -14632648 -74124453 -1726397961 -229373934 1259896581 -1953984118 -454868394 2002075909</internalNodes>
-      <leafValues>-3.30630928e-01 1.02479249e-01</leafValues>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 162 1131402347 -249004789 1740627037 -1158951882 1573386103 -727589585 -507100073 -773328381</internalNodes>
-      <leafValues>-1.78064585e-01 1.73448727e-01</leafValues>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 163 -1504442249 -860287404 1339805289 -1374094145 313147134 -1092283394 -2083500099 -1129533952</internalNodes>
-      <leafValues>-2.19940305e-01 1.44244537e-01</leafValues>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 164 8995259 -299406262 -137760052 665921038 -226401466 2108377265 688725596 -44863429</internalNodes>
-      <leafValues>-2.06960276e-01 1.42831013e-01</leafValues>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 165 1374661410 93252251 1026160630 1575283174 2136860275 1147585832 1407945649 1204578263</internalNodes>
-      <leafValues>-2.28335872e-01 1.27536044e-01</leafValues>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 77 1187029863 1493166951 -1524875876 -754570234 -1063694170 -788840025 -912269331 357804200</internalNodes>
-      <leafValues>-1.96571708e-01 1.48313701e-01</leafValues>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 166 680927232 203535457 621477904 114006571 462034768 2045493497 1319453074 -208679009</internalNodes>
-      <leafValues>-6.20384037e-01 4.90950793e-02</leafValues>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 167 -467705778 1997713343 14341363 406509565 74861246 -212516923 -2056089912 -866654353</internalNodes>
-      <leafValues>-1.69581160e-01 1.74527049e-01</leafValues>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 168 -1125774060 -1200081289 -514164401 429669630 -574783752 -7511311 -122144836 176169925</internalNodes>
-      <leafValues>-3.62285316e-01 8.14083293e-02</leafValues>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 169 -2041973002 -1065032552 -289186332 -1004997364 1075834080 1624085685 -235895024 173584</internalNodes>
-      <leafValues>-3.97490442e-01 7.06302375e-02</leafValues>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 170 -122733984 -56379605 -1820585676 -76335194 1027366005 -1082163329 419383136 -16840452</internalNodes>
-      <leafValues>-1.66135192e-01 1.94722205e-01</leafValues>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 171 -1245188894 78951342 -1512144163 248231690 1988737399 72767877 -1143983625 133644221</internalNodes>
-      <leafValues>-2.97708035e-01 1.02819018e-01</leafValues>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 172 -1582944736 -2109860540 1901572088 -2100211492 1226289491 867028047 1326920960 119521430</internalNodes>
-      <leafValues>-2.85721809e-01 9.94866341e-02</leafValues>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 173 139269236 381032810 738856064 -1935284207 874743293 -1182344037 93261076 -1611810694</internalNodes>
-      <leafValues>-2.79109001e-01 9.97717828e-02</leafValues>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 174 -1032764917 241631864 -1031612696 843082845 -1220328383 1181971058 -882910718 -169873638</internalNodes>
-      <leafValues>-2.72937626e-01 1.03527740e-01</leafValues>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 175 -1945146929 -1686916254 2063539802 63040502 -814834458 1723855878 1895794630 -1294864850</internalNodes>
-      <leafValues>-1.48772866e-01 1.96153119e-01</leafValues>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 176 571127202 1950132134 -632172359 2008845772 202278547 -656593193 92815732 -2000288512</internalNodes>
-      <leafValues>-2.93544233e-01 9.77479592e-02</leafValues>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 177 -430464988 -523622316 2110057284 1711585092 1178060308 1088671955 352966453 1151714835</internalNodes>
-      <leafValues>-3.55705112e-01 8.22206363e-02</leafValues>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 178 1662458671 214391408 -1501268213 572709482 1167701144 66591889 46371328 552711078</internalNodes>
-      <leafValues>-3.71656954e-01 7.67594278e-02</leafValues>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 179 1451669027 -1336420129 -1688612180 433491383 828205059 -513549514 1850108936 307629152</internalNodes>
-      <leafValues>-3.06846052e-01 9.55103487e-02</leafValues>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 180 -1472985564 -1627580402 -65405677 524281239 -1242266096 1718250967 1483832041 141573208</internalNodes>
-      <leafValues>-2.55599111e-01 1.14852369e-01</leafValues>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 181 -192993808 550181391 386362870 1080805369 -1092230652 -935884427 -1444195516 21165407</internalNodes>
-      <leafValues>-2.77278692e-01 1.02644086e-01</leafValues>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 182 73405493 406126521 987115695 875970548 905417765 2092255529 65992677 214205488</internalNodes>
-      <leafValues>-3.33580643e-01 8.16468224e-02</leafValues>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 183 1553680394 -1350495321 -1097205782 1183833087 1604452066 287466027 -744212735 1926460639</internalNodes>
-      <leafValues>-3.42830151e-01 8.14954415e-02</leafValues>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 184 1150994383 1214713726 -914313509 1126804478 -705398163 627537238 -904322840 -304747577</internalNodes>
-      <leafValues>-1.62921771e-01 1.76405340e-01</leafValues>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 185 -243809993 -1838680293 -46944397 -86821971 -2115526478 -202508577 -531576097 -383823649</internalNodes>
-      <leafValues>-8.94392207e-02 3.14500511e-01</leafValues>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 186 -194657170 -578509361 973432720 -271809031 -842605637 -573024443 -604766947 -2145148501</internalNodes>
-      <leafValues>-1.76913604e-01 1.64824933e-01</leafValues>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 53 623682067 -796630061 1365236733 1955893624 1686153930 -278255116 488441335 -588840784</internalNodes>
-      <leafValues>-2.02376366e-01 1.37932345e-01</leafValues>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 187 734463868 303199102 1171849874 983323083 274796372 1820351893 -1827329936 2143780786</internalNodes>
-      <leafValues>-4.84002739e-01 5.72858751e-02</leafValues>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 188 -1628441397 -1568444482 -1544560942 1892337378 99876091 1293809660 1455388114 2009298943</internalNodes>
-      <leafValues>-1.63760453e-01 1.81712732e-01</leafValues>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 189 -953877018 -323420425 -335545071 -121845841 -301665149 -52272073 2122075022 -978480053</internalNodes>
-      <leafValues>-1.26998723e-01 2.22422391e-01</leafValues>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 190 1530935210 990198775 -788495471 219233017 -352313288 -1291845523 2123893344 1272908536</internalNodes>
-      <leafValues>-4.64488804e-01 6.43761307e-02</leafValues>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>100</maxWeakCount>
-    <stageThreshold>-2.50040317e+00</stageThreshold>
+    <maxWeakCount>213</maxWeakCount>
+    <stageThreshold>4.10549402e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 191 -1075838977 -1356660738 -17412 -65810 -270337 -1377828873 -1051137 -1</internalNodes>
-      <leafValues>-2.51070738e-01 3.25109959e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 192 -1359303154 -352387105 -536895506 -328193 -1376022545 -1342177281 -1879068945 -10753</internalNodes>
-      <leafValues>-2.26543188e-01 3.28615963e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 193 -615186435 -78304172 -586100259 -2295394 -158665481 1995006676 -40569361 2146368493</internalNodes>
-      <leafValues>-3.19620192e-01 2.34537527e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 194 1473607284 1506215697 1380281647 823466871 -606162184 -20959078 2051183130 846453283</internalNodes>
-      <leafValues>-3.16027105e-01 2.20531851e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 195 -1549615181 -70321264 1428928991 -740284 -1159217233 -342097965 -1980526593 -906165243</internalNodes>
-      <leafValues>-2.61199832e-01 2.15768784e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 196 -54905391 -1628404435 -645603329 480809227 221949681 -427075 444881909 137384228</internalNodes>
-      <leafValues>-3.74252737e-01 1.33451432e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 197 -581568513 -1176692222 1439515117 96841732 492643359 -1110621559 1004354847 836235551</internalNodes>
-      <leafValues>-3.68368775e-01 1.29778206e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 198 -335601057 1670581823 -1719456021 -372047651 1076249103 1644316940 1884256110 -193466625</internalNodes>
-      <leafValues>-2.61161089e-01 1.62573040e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 199 -285233362 -403757721 -137368305 -939842649 -2098693 -142671941 -272695873 -1515737169</internalNodes>
-      <leafValues>-1.86322302e-01 2.31440604e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 200 -577766316 1413834048 -1476209356 1415396187 -122969868 -1864515180 -125456176 -2142512222</internalNodes>
-      <leafValues>-3.35612595e-01 1.19509302e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 201 -315624449 -493957190 -1063498245 -421577672 71696371 -675356424 1157977911 -134254377</internalNodes>
-      <leafValues>-2.08391711e-01 1.92713037e-01</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 202 -179308765 82311658 -583678669 -269495827 1576268633 108232305 2146957311 1164957687</internalNodes>
-      <leafValues>-1.80316672e-01 2.14197591e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 138 -52558132 -119638665 -1899976004 -1195240789 -68465316 -49586597 -23150936 -5263457</internalNodes>
-      <leafValues>-2.26068631e-01 1.71064019e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 203 239086624 984482644 -1018872459 1068962591 -1366995788 -1363531521 229005807 137383220</internalNodes>
-      <leafValues>-3.63662004e-01 1.05751246e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 204 -385164806 -671558734 1372287606 -498815758 -465512062 -1157508158 -436044969 -11073978</internalNodes>
-      <leafValues>-3.01807225e-01 1.32569656e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 205 808869717 -1208551524 -1354581799 -1904730932 782824164 -1091788552 1002373168 -1366314778</internalNodes>
-      <leafValues>-2.11357951e-01 1.73176929e-01</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 70 1600126927 -822346022 -2081445617 1286582263 -25166013 -6177 -10510497 -335548417</internalNodes>
-      <leafValues>-1.63382754e-01 2.28787258e-01</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 206 -756092425 549338574 1115996758 115187421 1465931300 47148162 1862486579 873674747</internalNodes>
-      <leafValues>-3.44594210e-01 1.02947086e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 158 536808715 602918799 -2139062144 -619610111 1607081739 1072684569 -637009527 -358448984</internalNodes>
-      <leafValues>-4.48403805e-01 7.38853440e-02</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 207 -385615997 -1476230750 -1492525664 -12530432 162197503 -345599169 169833667 -978356780</internalNodes>
-      <leafValues>-1.91439122e-01 1.82660177e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 18 -891564824 -2809545 -250814977 1602721786 -359598603 -1075903623 -1262952291 547548587</internalNodes>
-      <leafValues>-2.08933398e-01 1.58789605e-01</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 208 -834679897 717219066 613627682 -1480072518 -496651896 820204174 -474222453 -184558369</internalNodes>
-      <leafValues>-2.16695547e-01 1.55235022e-01</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 209 -2103276496 -319356963 -50366795 -587681795 741883899 -1124356099 502138367 -1931673281</internalNodes>
-      <leafValues>-1.67669877e-01 2.02158332e-01</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 210 -321411461 1083671139 643252802 206930774 -248414394 1347748209 1847656255 -1067984065</internalNodes>
-      <leafValues>-2.36186966e-01 1.40885234e-01</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 211 -838138539 991909499 1748851167 178659308 -614537456 -1143311548 -97666280 -1439162860</internalNodes>
-      <leafValues>-3.08704615e-01 9.92290005e-02</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 212 -538247376 -637648988 -134764872 -4215436 2074062323 -1082656777 -1209138764 -21043</internalNodes>
-      <leafValues>-1.03223152e-01 2.96959639e-01</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 213 705830672 1012300895 579218658 1785546975 -1424355808 -330825728 -1096931328 -2102386</internalNodes>
-      <leafValues>-4.48319435e-01 7.17483535e-02</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 48 -294648320 -800033041 -257937436 -1259621637 -1469116672 573144127 234488640 2078490366</internalNodes>
-      <leafValues>-3.67097557e-01 8.23384896e-02</leafValues>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 214 -1582194141 -1566251614 -1213797088 113310240 17539335 1123991681 272143702 1148187023</internalNodes>
-      <leafValues>-3.16982985e-01 9.40586999e-02</leafValues>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 215 742131761 -1110569574 -876627619 -1615029471 -1432061587 -2886933 726739965 145230864</internalNodes>
-      <leafValues>-4.34530616e-01 6.83252886e-02</leafValues>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 216 1410372082 -33530559 407560026 -288456482 -913710895 774375520 -1602031244 655285661</internalNodes>
-      <leafValues>-2.86685735e-01 1.05883703e-01</leafValues>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 217 42081620 685922356 238169727 237159162 169493700 -207046485 518656266 -96859870</internalNodes>
-      <leafValues>-3.22642446e-01 9.81324613e-02</leafValues>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 218 -1810414563 1369115934 -16294918 808691623 1491911812 -42213597 -233260876 -1340949701</internalNodes>
-      <leafValues>-2.10945651e-01 1.39747873e-01</leafValues>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 219 -81603289 -221455234 63822303 1999829904 -2040011986 -532389401 1296879628 2111816021</internalNodes>
-      <leafValues>-2.00920731e-01 1.49033532e-01</leafValues>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 148 1912731392 -489098305 -941908229 -38732266 -1422875739 -1353309273 1334415145 355732480</internalNodes>
-      <leafValues>-3.06486428e-01 9.37749520e-02</leafValues>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 220 1119824755 13008536 -1464932356 671909079 -561296876 -2136824022 -1132840860 -532230961</internalNodes>
-      <leafValues>-2.35269323e-01 1.17540352e-01</leafValues>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 221 -993656714 103952174 1784040778 674782885 -2130425242 -451389115 1785448724 -430251429</internalNodes>
-      <leafValues>-2.63188988e-01 1.07165001e-01</leafValues>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 222 -562496044 -86214538 -1619410989 -1074633990 -1913079584 -555819844 -1107412030 -1074059542</internalNodes>
-      <leafValues>-9.17409584e-02 3.10834408e-01</leafValues>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 223 9831796 -1393813504 148316161 -1395781630 260985587 -25061238 1037524701 -1610899478</internalNodes>
-      <leafValues>-4.22982246e-01 7.24180862e-02</leafValues>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 224 610271144 -800266027 -199766866 -19630643 -414664973 812310972 -1048011817 1928845535</internalNodes>
-      <leafValues>-1.84142366e-01 1.46576911e-01</leafValues>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 225 885119868 638637825 957397739 744487672 1484784653 1158425441 1583893350 1840197438</internalNodes>
-      <leafValues>-4.19388860e-01 6.84659332e-02</leafValues>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 128 1582509568 -496728979 1526939061 -1942948457 -1405154509 -1916890718 733545319 -1676322715</internalNodes>
-      <leafValues>-2.89380640e-01 1.01369597e-01</leafValues>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 226 112365024 1385996484 -1744620802 -2013367206 571640046 -1346191717 654813679 226754708</internalNodes>
-      <leafValues>-3.12840968e-01 8.86390209e-02</leafValues>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 227 1623952000 134334744 -1340555570 83994655 -96698176 595845616 -1401246134 273764744</internalNodes>
-      <leafValues>-2.55103350e-01 1.10886581e-01</leafValues>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 228 -257494896 -26819584 -404553740 -556609563 -1981869577 -52654387 -591075755 -2088513573</internalNodes>
-      <leafValues>-1.61939815e-01 1.66191995e-01</leafValues>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 229 -454589086 -998365585 -1212175873 -214977609 -168101897 -2048471098 -301990511 -2013846033</internalNodes>
-      <leafValues>-1.36969268e-01 2.01203704e-01</leafValues>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 230 202378596 878208887 1060548207 45619479 -1348913260 -1146533735 -34848868 169869648</internalNodes>
-      <leafValues>-4.25320715e-01 6.60771281e-02</leafValues>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 231 1719515171 88260267 -283134201 -404794531 400760370 1173388706 -407637198 1660405603</internalNodes>
-      <leafValues>-2.67168105e-01 1.03967145e-01</leafValues>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 232 -327670690 1085210719 -2132272543 49303951 -730519984 1913983266 -79303855 1080490869</internalNodes>
-      <leafValues>-3.14368606e-01 8.31949785e-02</leafValues>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 233 1023482667 22093787 16886463 266014715 1786775633 -360699173 1795694605 1619143422</internalNodes>
-      <leafValues>-3.88629705e-01 6.52671307e-02</leafValues>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 234 -1938903776 -1538292705 -166134566 -1809541471 395820407 -1320832114 -546364481 227218061</internalNodes>
-      <leafValues>-4.09427702e-01 6.73234239e-02</leafValues>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 117 -153548161 1065833086 -1324249054 272682015 -908471870 1179138860 -762802536 2052584922</internalNodes>
-      <leafValues>-1.84266374e-01 1.49135202e-01</leafValues>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 235 -697305561 -1108089945 -1615924029 -342891776 964652231 -164434475 40219903 -797837893</internalNodes>
-      <leafValues>-9.98550281e-02 2.76024282e-01</leafValues>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 236 1007418117 -1373765632 -1289915643 597873940 1059688565 -1053388065 364114499 -1478279554</internalNodes>
-      <leafValues>-2.12482139e-01 1.24523379e-01</leafValues>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 237 1346764884 -1001267004 1389363190 -695354771 -74796622 -375460459 881225041 277008604</internalNodes>
-      <leafValues>-2.69237787e-01 9.82107446e-02</leafValues>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 238 852063408 1686843645 -1786438755 741069178 1622705987 -1900404457 -617062795 261644539</internalNodes>
-      <leafValues>-2.09336326e-01 1.33136421e-01</leafValues>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 239 -1431127376 -293418770 798589373 -208265836 625449907 -1141071397 851925471 -7059344</internalNodes>
-      <leafValues>-2.27075949e-01 1.22129321e-01</leafValues>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 187 453459198 168285691 -1199428882 936613658 520646244 506026129 -167036652 937324355</internalNodes>
-      <leafValues>-3.97526056e-01 6.82140440e-02</leafValues>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 240 -229252280 1434330534 1412453247 806104254 -1160795935 -37835988 -1413883270 168470445</internalNodes>
-      <leafValues>-2.48492613e-01 1.08360611e-01</leafValues>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 241 -993073984 -152393897 -116725417 -403147322 -521623004 -274002057 1659041033 1692886501</internalNodes>
-      <leafValues>-2.11755335e-01 1.42912790e-01</leafValues>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 242 -966712118 1185888893 -476508082 8012242 1485536340 -518868437 -1798363568 825698827</internalNodes>
-      <leafValues>-3.41456980e-01 7.86511898e-02</leafValues>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 243 885793824 1175752713 -669982817 -136382377 92802071 573983043 -1358897249 1459877502</internalNodes>
-      <leafValues>-3.11708540e-01 8.87362137e-02</leafValues>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 244 2147405567 -135353609 -17111835 1698632565 241823434 -1451590538 1257761502 1660142282</internalNodes>
-      <leafValues>-1.16098017e-01 2.49647811e-01</leafValues>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 245 1685105264 -1613317516 -619751950 -19452885 -1933251455 -101015991 1515215297 -1580399295</internalNodes>
-      <leafValues>-2.47151539e-01 1.15329243e-01</leafValues>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 246 111675392 713698464 747189910 110037064 767295760 -1199078784 987197988 1070271743</internalNodes>
-      <leafValues>-6.19561970e-01 4.53081429e-02</leafValues>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 247 -336971897 -18027938 261203055 914014398 618337191 1440172271 614019280 -1017219564</internalNodes>
-      <leafValues>-2.31402084e-01 1.11401305e-01</leafValues>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 248 654008546 -85644799 1811861479 -1453284466 1447098214 -137644706 2079814778 1308566095</internalNodes>
-      <leafValues>-1.53935254e-01 1.69585899e-01</leafValues>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 249 -603981845 488750971 -1414608097 724664206 -319877193 -962111584 -320934260 -529148234</internalNodes>
-      <leafValues>-1.26826510e-01 2.17396930e-01</leafValues>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 250 -167194112 -1289692476 151558942 -167710868 -213848574 -434067501 -581536908 1967137796</internalNodes>
-      <leafValues>-4.35053378e-01 6.32077232e-02</leafValues>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 251 -465044685 -2121154898 -1229579631 874652518 -947697897 -1064808703 -1688182014 1622241651</internalNodes>
-      <leafValues>-2.25130945e-01 1.16092972e-01</leafValues>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 252 -900755371 1981696342 1952816677 404333079 661235128 -1662256453 -1664455120 -1471877212</internalNodes>
-      <leafValues>-2.31516927e-01 1.15250096e-01</leafValues>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 191 1326364654 979504047 -1971722028 -1345799458 719034062 785377762 960980457 -1912619267</internalNodes>
-      <leafValues>-1.64300025e-01 1.57886639e-01</leafValues>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 253 -420557245 -291531886 -1588223774 838062074 -372299162 1088779782 715572303 1841670119</internalNodes>
-      <leafValues>-1.63794890e-01 1.59623414e-01</leafValues>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 254 -88416545 -205832578 554846803 815806279 -294322217 -23667337 -118817058 -80167169</internalNodes>
-      <leafValues>-6.99057132e-02 3.71118516e-01</leafValues>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 255 41878018 3044258 823985195 615053826 495000092 432406596 -785608424 361747843</internalNodes>
-      <leafValues>-5.67904472e-01 4.85667512e-02</leafValues>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 256 1410697920 -493729214 219960350 -2143225640 -2121862272 -226311174 1715748629 637980756</internalNodes>
-      <leafValues>-3.79297584e-01 6.51495978e-02</leafValues>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 257 604157026 1324019476 -243800589 -325283330 141822426 -798184821 370607137 -1933291376</internalNodes>
-      <leafValues>-3.24462354e-01 8.00188333e-02</leafValues>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 258 -148163291 2012685430 -712512821 1939281748 633526520 -1077453545 722624223 989880106</internalNodes>
-      <leafValues>-2.15256482e-01 1.25277817e-01</leafValues>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 259 214928042 201696556 -854799252 -1943034739 1089598421 14243265 1672180223 13595496</internalNodes>
-      <leafValues>-4.08955485e-01 6.93874955e-02</leafValues>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 260 -444734450 2069764119 -2032752096 -212863033 1185315165 807750587 -329294421 -1276119053</internalNodes>
-      <leafValues>-1.95219740e-01 1.38445675e-01</leafValues>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 261 -1084508833 -831931144 -1875395731 -1595175260 -2013659392 753663295 -1220670613 -69227529</internalNodes>
-      <leafValues>-1.38828784e-01 2.02585921e-01</leafValues>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 262 1267106602 -28012316 1373609211 1935721628 -1970600821 -1099854941 431688843 -1757331449</internalNodes>
-      <leafValues>-1.73071206e-01 1.50552273e-01</leafValues>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 263 713040212 -1135152102 1164721084 318512290 -274442891 -1348166777 1061972981 749472048</internalNodes>
-      <leafValues>-4.24616605e-01 6.18190318e-02</leafValues>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 264 -1580873144 -1266413184 -775896868 -2059087740 487092633 -1652243072 2139127578 1072414358</internalNodes>
-      <leafValues>-3.29558522e-01 7.58505538e-02</leafValues>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 265 -2016439242 -2079198930 -442522621 -1043995837 315024404 98922607 927404385 1436021266</internalNodes>
-      <leafValues>-2.59600580e-01 9.98379290e-02</leafValues>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 266 -77212861 -1691818405 -8390996 -790715714 -1688030378 -2090342898 1498697978 -279841310</internalNodes>
-      <leafValues>-1.54214159e-01 1.69512615e-01</leafValues>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 52 -536182270 547214064 39385062 -992836426 818238067 -768744953 -301482789 1081432258</internalNodes>
-      <leafValues>-2.50844836e-01 1.01368234e-01</leafValues>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 267 288190721 -1944068768 -1110573493 -1662007360 151197010 530551187 1836008100 210720506</internalNodes>
-      <leafValues>-2.69617766e-01 9.39891115e-02</leafValues>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 268 -185088779 -70793147 -352346241 -136710487 -822104067 -4431876 -280905 -282891297</internalNodes>
-      <leafValues>-7.11408928e-02 3.61011028e-01</leafValues>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 269 1511262720 -2032848194 -267325963 1474252151 1170276908 844701441 -262332661 326576180</internalNodes>
-      <leafValues>-4.80528533e-01 5.63055687e-02</leafValues>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 270 1255057316 788432364 -973059780 -2104613978 1927079726 330869699 1833651343 4227466</internalNodes>
-      <leafValues>-4.19883996e-01 5.97077310e-02</leafValues>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 271 -573571459 -574662290 -1074921735 -1746018403 2093985279 -1076031522 -157487787 -271601685</internalNodes>
-      <leafValues>-8.07815045e-02 3.32135677e-01</leafValues>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 272 1078038311 2128077052 2022321304 -48776369 1902144852 1484917262 -297652610 1195748157</internalNodes>
-      <leafValues>-1.65138081e-01 1.58792898e-01</leafValues>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 273 813959680 -1607721515 -786609551 619452721 907422660 -120194627 -1509547560 167774484</internalNodes>
-      <leafValues>-4.79838669e-01 5.58658019e-02</leafValues>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 274 369108753 -1887364193 1558120088 13471542 2117956191 -1088420834 972361711 591399961</internalNodes>
-      <leafValues>-3.16569269e-01 7.85730258e-02</leafValues>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 275 -685330654 706194385 958134918 1326014092 456703542 1458983026 2038809664 301179668</internalNodes>
-      <leafValues>-2.37371162e-01 1.10254668e-01</leafValues>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 276 -1041730085 -394243892 856953110 -2004270801 -365879968 2140086273 68319042 -695768178</internalNodes>
-      <leafValues>-1.94885358e-01 1.36496603e-01</leafValues>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 277 6166331 1932453266 1002675102 536188099 215333359 -1615074170 -1881801769 -1566670055</internalNodes>
-      <leafValues>-1.78320989e-01 1.46439672e-01</leafValues>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 48 -25647608 1089863527 -1095061786 -437519621 -125849803 599637883 -855995718 -1653348372</internalNodes>
-      <leafValues>-1.28977135e-01 2.02812776e-01</leafValues>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 278 -1202046328 1548762066 -721373310 755178973 390703550 943741138 12861112 1826491622</internalNodes>
-      <leafValues>-3.45157385e-01 7.77287483e-02</leafValues>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 163 -288715058 1423711867 -1275191304 -1164429205 -1426084660 -1368141825 -8999192 -74257494</internalNodes>
+      <leafValues>-2.87389401e-02 6.14523925e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 164 -204492510 -1007947838 1699946672 -203951406 288071986 61788349 120320258 1156042159</internalNodes>
+      <leafValues>-4.83223349e-02 3.11417934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 165 -564142095 -50537508 -1342319210 -1361081816 -1076898575 -1078086220 566039600 -1464101446</internalNodes>
+      <leafValues>-2.13517398e-02 6.51087537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 166 854957619 855358840 2071852859 1155481469 -423639646 -206836089 533954423 1070538216</internalNodes>
+      <leafValues>-3.00562009e-02 4.45463210e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 167 2143745396 1008741424 1068873592 -1073861470 245255409 -483843 -1883273473 -1979711745</internalNodes>
+      <leafValues>-3.75770219e-02 3.86694372e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 2052321531 -1427711246 543630850 66043050 -92539548 -2101249 599209746 -270338</internalNodes>
+      <leafValues>-2.93879285e-02 4.26146016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 168 1893941314 -670104572 2117746654 460533357 -658590576 -71779902 -659884896 404291208</internalNodes>
+      <leafValues>-5.09562120e-02 2.73480248e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 169 776209488 1014568788 -1686799001 -5521405 -1443909963 -33708047 -539185803 -1425990093</internalNodes>
+      <leafValues>-3.17456722e-02 3.98584194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 170 -3146241 -168184834 -1409663746 -1619912965 -8667512 -780297 -107823944 -6099270</internalNodes>
+      <leafValues>-1.39162084e-02 9.71586853e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 171 -13967470 -740910081 -277241961 1319791199 -98290030 -1682063430 -675433569 -145368305</internalNodes>
+      <leafValues>-2.50058323e-02 4.88136411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 172 -135318656 -341672134 -1074977824 -77492 -1372340763 -1895825665 -1084030768 -33565748</internalNodes>
+      <leafValues>-3.05423364e-02 4.64086384e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 603987984 682758269 38863550 711196696 214958096 -1631540808 720898064 -1425014254</internalNodes>
+      <leafValues>-1.10563986e-01 1.12321284e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 174 1391669970 -1874921474 -110364052 1533968562 -2103962750 -123624920 138747134 1329938894</internalNodes>
+      <leafValues>-3.23741436e-02 3.84876728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 175 -1348275278 -628424976 -1244816400 -691734304 -2080070988 -2009006350 276629043 -708460393</internalNodes>
+      <leafValues>-4.35690805e-02 2.81761084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 176 -613973758 -423785810 -664835327 -841094058 86189346 33547436 269993223 1170731991</internalNodes>
+      <leafValues>-5.38682193e-02 2.26506591e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 177 1063187447 478987230 1869330552 750444238 150912244 -1074072321 2028274864 -1701103896</internalNodes>
+      <leafValues>-2.95878537e-02 4.00953405e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 178 -631875630 -262949614 -232851748 -230802038 -2031327616 79396666 -544998670 1738263035</internalNodes>
+      <leafValues>-4.83181700e-02 2.52616219e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 179 -501874688 1616849583 -1576620978 6433420 -1070135996 1734889054 -2130770880 1915972131</internalNodes>
+      <leafValues>-9.62917358e-02 1.22165745e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 180 -806368381 22542615 -1332068480 764531398 -867531128 1886903104 -520125824 -791283770</internalNodes>
+      <leafValues>-3.59217264e-02 3.30245644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 181 975185734 844586710 1272807254 540280516 -1073565952 -1087920593 -970674688 1883243524</internalNodes>
+      <leafValues>-7.52486587e-02 1.51185431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 182 -1605732047 -26148878 1584264183 -52625609 -1507448910 -304679209 -2028391185 -1936916265</internalNodes>
+      <leafValues>-3.05830073e-02 3.76934633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 183 -1050426781 1279246957 281608378 1620078339 863113746 2097784 -428880854 1078452831</internalNodes>
+      <leafValues>-4.28850278e-02 2.65761130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 184 -1885145677 -69026270 2122183127 2044216480 791719931 -1925700464 265573559 -575061787</internalNodes>
+      <leafValues>-3.66452485e-02 3.51980142e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 185 -163318013 -1066689888 1921509856 -809168134 271318130 2018482 -1770005239 93846519</internalNodes>
+      <leafValues>-4.00177240e-02 2.75192522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 186 -21432355 -1090864486 -1149633553 1073688498 -889514448 -21327692 -1748294712 -1357094</internalNodes>
+      <leafValues>-2.01541297e-02 5.36415204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 187 -13697326 1079129522 1656436776 707920946 2002214222 1078026236 -251872190 2046246906</internalNodes>
+      <leafValues>-3.64697464e-02 3.06379534e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 188 996091650 422290983 -484709712 302112654 -1023528077 394157937 -1694831362 822066671</internalNodes>
+      <leafValues>-5.11822589e-02 2.35575121e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 189 -353216621 -151438217 -1094847307 -50356389 -244279749 -337175139 -1617434177 -859891649</internalNodes>
+      <leafValues>-1.87907293e-02 5.61441146e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 190 -860649396 221581070 -1173378889 92105 -468134680 -848754168 -659496776 52232</internalNodes>
+      <leafValues>-7.75287226e-02 1.49739841e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 191 -628481246 -1742830944 -547487765 -521664000 34022502 405329900 1343508830 1077952594</internalNodes>
+      <leafValues>-5.94586320e-02 1.83666907e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 192 -1849051872 -1978760844 1575469908 -839518967 381761969 -1885684059 62263457 -1915880711</internalNodes>
+      <leafValues>-4.05383930e-02 2.67211720e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 193 -265033438 -769458369 -117489730 -276627650 -134742211 -1246019649 -1346792420 -1779234534</internalNodes>
+      <leafValues>-2.82572787e-02 3.68183181e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 194 889135172 137276158 5129728 -1968981053 190787332 1791994345 -529881474 -341120061</internalNodes>
+      <leafValues>-6.84034079e-02 1.49442852e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 195 -167926684 -469250811 1073544116 -846861449 -1514144796 -1143655979 -1371402356 -1549563255</internalNodes>
+      <leafValues>-2.84883603e-02 3.55020203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 196 -1319759113 343822975 -1375867186 -1269783812 -2029811197 -1264082069 -585660640 -549167154</internalNodes>
+      <leafValues>-2.69582439e-02 3.70506868e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 197 -121159587 1549113363 -55710465 454206799 -788806956 -10526923 -1808992552 -1173295350</internalNodes>
+      <leafValues>-3.69392373e-02 2.83768475e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 198 -1082680582 -63897673 -1078321614 2054356860 -1082151169 1669021525 -38825992 -13902081</internalNodes>
+      <leafValues>-2.39924844e-02 5.05052842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 199 -1877107414 -513221406 458554330 -1560839169 15811684 584341287 -191352207 2011027199</internalNodes>
+      <leafValues>-5.71960062e-02 1.93893090e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 200 900415418 -1920584542 -1656766232 -823144452 1475720959 229113338 35351549 -1935835969</internalNodes>
+      <leafValues>-4.97265458e-02 2.30506249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 201 707813074 655454165 186665548 709773860 -283150268 -308590358 -82685358 -10519797</internalNodes>
+      <leafValues>-5.29149063e-02 1.99722517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -1059010272 -1061948737 1970927672 -135085314 -1028128925 -708313621 -743446838 -268440773</internalNodes>
+      <leafValues>-1.87139418e-02 5.52255064e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 202 1338986463 1095959111 -1493214470 22934899 -238058036 2110682648 -327816000 -262799726</internalNodes>
+      <leafValues>-2.94873025e-02 3.51927057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 203 1525176788 985296373 -893248752 848839545 -69707452 -97550 -1145679280 -1344587022</internalNodes>
+      <leafValues>-3.69613655e-02 2.78391466e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 204 -529341708 -159505521 -4423929 -277934321 -1108361487 -1073749073 -1422029507 -275834081</internalNodes>
+      <leafValues>-1.65669825e-02 5.94161153e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 205 1650623008 1251904823 -69409892 -311383124 1235952437 998188031 -1103745139 3072</internalNodes>
+      <leafValues>-7.72057548e-02 1.41875809e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 206 -1599427802 2129047551 -587802154 -136329153 41140011 752775582 1333200271 -974486439</internalNodes>
+      <leafValues>-3.40221040e-02 3.27295214e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 207 231550464 78482958 -1638785300 445996 -1317164544 803090110 863804426 552519816</internalNodes>
+      <leafValues>-1.18538015e-01 8.83765519e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 208 27992066 -2101284888 -403320380 -453706524 198051135 1300348655 15684672 1174396925</internalNodes>
+      <leafValues>-7.25543797e-02 1.37628838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 209 -1468321792 -1467465332 1611967730 139727702 364753136 -1462232573 536877088 567040</internalNodes>
+      <leafValues>-9.54845175e-02 1.00811962e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 210 -757078221 -1028132046 -1836974522 -720909434 1631672631 -1058342080 1960269648 -1056640253</internalNodes>
+      <leafValues>-3.04845721e-02 3.35900187e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>100</maxWeakCount>
-    <stageThreshold>-2.48026586e+00</stageThreshold>
+    <maxWeakCount>263</maxWeakCount>
+    <stageThreshold>5.97896397e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 279 -269506642 -538464881 -4354 -13631569 -536870977 -855638115 -1825 -262145</internalNodes>
-      <leafValues>-2.02461213e-01 3.54579836e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 28 -707657729 -3106417 -987570731 -170659349 -36045413 -69112436 -22151169 2147482367</internalNodes>
-      <leafValues>-2.94531673e-01 2.26384953e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 280 975371263 372441080 -1107296257 -1310785 268365819 -1107296257 1069267967 1073741807</internalNodes>
-      <leafValues>-2.38523260e-01 2.48920441e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 281 -1186600193 -14626590 -2125659406 -16850702 2080397542 -620593136 1082221175 -280530873</internalNodes>
-      <leafValues>-3.30406129e-01 1.38380796e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 103 -67149825 -134252617 -150995202 -67485761 -134849124 -16809993 -1107379320 -12846082</internalNodes>
-      <leafValues>-1.86070427e-01 2.57299721e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 282 -189464560 286330169 -746472975 486747005 -1346192706 -86046047 -1428475985 713165615</internalNodes>
-      <leafValues>-2.38730684e-01 1.87205046e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 283 1003829197 234746351 -520048472 630313604 2013230959 2147482620 1757415502 2140924691</internalNodes>
-      <leafValues>-4.11692083e-01 9.94597152e-02</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 284 -548151841 1507316421 -1710836688 542184281 -801974056 -924141405 -130549072 -1193298949</internalNodes>
-      <leafValues>-2.52844810e-01 1.58286005e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 285 -405885152 -1907583203 -305227782 -1345636374 -308481231 1284741835 -117465675 -1140870705</internalNodes>
-      <leafValues>-2.37830698e-01 1.67673111e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 286 -714344653 -1057042690 -562823819 -3414048 1360721207 217962155 1433919047 -705701893</internalNodes>
-      <leafValues>-1.72331095e-01 2.22596064e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 287 -349790350 -898726730 -1592101287 1321731296 -360726538 -251668089 -18383119 -268614572</internalNodes>
-      <leafValues>-2.83297807e-01 1.28887475e-01</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 288 -1752982642 35079 -1861515927 627357527 -1590739430 -2146086104 -1320173649 91616177</internalNodes>
-      <leafValues>-3.08887541e-01 1.11632429e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 289 -905590898 -352590822 -1831343245 -42494872 200182667 -843515761 1201079815 -545831145</internalNodes>
-      <leafValues>-2.28038147e-01 1.50847435e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 290 -1904466144 -1359081043 -33609809 -1347453003 -1627422857 -17830145 -1076355393 -1346696177</internalNodes>
-      <leafValues>-1.25243351e-01 2.67292976e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 291 -75635697 1092840111 -715806202 -583546358 1108559151 1381024849 1369397087 -685375873</internalNodes>
-      <leafValues>-1.82317123e-01 1.73522055e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 191 1072938990 -1391790682 -1476877944 -1110514158 93938637 785316086 450456972 -1074791938</internalNodes>
-      <leafValues>-2.75943667e-01 1.24244668e-01</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 292 991999987 -7284428 1499452863 -705251216 -2113341185 -177291956 -1762255105 -839036715</internalNodes>
-      <leafValues>-1.86747506e-01 1.75328299e-01</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 40 -258834701 1624261318 -687535265 1758060381 -2121350591 -1261500789 1173189447 1890518078</internalNodes>
-      <leafValues>-2.90050000e-01 1.11378171e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 293 -698413036 274362594 -1023322677 578215000 -674285296 -175167561 -1692922108 715177643</internalNodes>
-      <leafValues>-3.34713250e-01 9.23745856e-02</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 294 -500480305 1693648380 1871407342 -367046265 -135330796 -73483520 -241435786 -143136007</internalNodes>
-      <leafValues>-2.32018799e-01 1.31739110e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 258 -68992992 1979658111 -275919873 2036010503 -360515654 -1152623675 450419391 436221755</internalNodes>
-      <leafValues>-2.53904164e-01 1.17608257e-01</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 295 -2035288271 -2046655564 853258068 -323567020 636137525 -1948023921 587672645 -1665154359</internalNodes>
-      <leafValues>-2.43548691e-01 1.23250097e-01</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 296 -344473850 -209996035 1526431167 -545263619 -965300729 -1224746242 -319311969 -205541601</internalNodes>
-      <leafValues>-1.20027520e-01 2.52421319e-01</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 297 -455163452 1117644034 -671023371 -878645406 -985080442 -10772921 -1484436068 74769140</internalNodes>
-      <leafValues>-2.95553714e-01 1.01385981e-01</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 298 -1540095948 -19135884 -1264856075 -1620310275 620248020 -1647485185 985537277 204997888</internalNodes>
-      <leafValues>-4.43566531e-01 6.62828758e-02</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 299 -812691837 43383348 -782381590 -1603928853 -939027314 -1054670780 -474502136 -1000997319</internalNodes>
-      <leafValues>-2.26558551e-01 1.31023183e-01</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 300 2147351636 -1092453771 -1432201414 715817513 1843394256 -34213891 769269844 -1160797457</internalNodes>
-      <leafValues>-1.46668822e-01 1.91440895e-01</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 301 938421175 -1182752380 -1795124992 -1673080640 1116217487 557056 -1040105332 -590681976</internalNodes>
-      <leafValues>-4.65656668e-01 6.23195134e-02</leafValues>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 302 -1514157781 -492654841 -330121717 -674805472 1175933015 137654838 356995409 1978791411</internalNodes>
-      <leafValues>-2.33548075e-01 1.19025014e-01</leafValues>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 303 -1251950799 -135102593 1973146943 -2172996 660579775 -1281740809 -1354788945 -2115349243</internalNodes>
-      <leafValues>-1.99882090e-01 1.37921274e-01</leafValues>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 304 -34089772 1023457328 1035943528 -4868000 426103536 -134694948 939335085 -71749</internalNodes>
-      <leafValues>-1.15519956e-01 2.36179799e-01</leafValues>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 305 -1835667032 -43935661 -587010291 -158217406 1494362884 1137393450 -775433471 1998747172</internalNodes>
-      <leafValues>-3.39940757e-01 8.12024623e-02</leafValues>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 306 48385758 -581405537 168962666 708447567 -1635390466 -7821172 -278676854 -82838901</internalNodes>
-      <leafValues>-1.67939872e-01 1.64112374e-01</leafValues>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 307 1087524598 844760651 -2485067 -1606729470 -887730892 -342929203 -1345716473 -15262434</internalNodes>
-      <leafValues>-2.17470706e-01 1.27446815e-01</leafValues>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 156 1962275387 -621085442 1475865585 787340782 -671105321 -1143219793 -671517849 -276176431</internalNodes>
-      <leafValues>-1.34383813e-01 2.08302051e-01</leafValues>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 308 720901136 393507667 -2015651843 2013140847 -1213977611 -1075119685 -1170369575 144180240</internalNodes>
-      <leafValues>-3.79489630e-01 7.27876797e-02</leafValues>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 309 -855522360 653831558 -1047142006 579982516 1150590466 645770376 1879014743 45585668</internalNodes>
-      <leafValues>-4.99348849e-01 4.89655323e-02</leafValues>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 310 1646985258 1115493999 1792043258 1142034147 1362326564 1360288273 -193791926 1901846347</internalNodes>
-      <leafValues>-3.92913580e-01 6.57235458e-02</leafValues>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 311 -978124784 894912837 -1654983746 756225407 -1709379248 -43265953 -30348752 572582675</internalNodes>
-      <leafValues>-2.28862286e-01 1.19583234e-01</leafValues>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 312 1779024096 1721420968 855994710 -352978259 -2058588701 2145203173 -158857408 120792482</internalNodes>
-      <leafValues>-2.79733658e-01 9.04518738e-02</leafValues>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 313 -822932466 1989739525 345437335 402750217 -336463624 -170159520 -1846302008 -1439908081</internalNodes>
-      <leafValues>-2.09324270e-01 1.26272187e-01</leafValues>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 314 1894992448 651588375 1443388230 1925928671 1159952195 1347770450 925990658 928463703</internalNodes>
-      <leafValues>-4.15925801e-01 5.98060004e-02</leafValues>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 315 1902640923 653181390 609436858 -1610103911 -1193936368 -1114013541 -125570300 -1646546193</internalNodes>
-      <leafValues>-1.93594247e-01 1.30110592e-01</leafValues>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 316 992581041 -211839023 1756747769 -28579884 1534122917 -35668833 -870444404 -1076033800</internalNodes>
-      <leafValues>-1.47282228e-01 1.83279693e-01</leafValues>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 317 -342135001 1612233395 257654087 -1999700002 1684523801 -658686084 -168482653 -362029393</internalNodes>
-      <leafValues>-1.25791222e-01 2.01411426e-01</leafValues>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 279 -1611726870 -38602422 -272646428 -4214850 -805371977 -1224769771 -268439394 -825493562</internalNodes>
-      <leafValues>-9.48054716e-02 2.65455365e-01</leafValues>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 318 -328340402 1756584319 -405544730 -958537946 2011387652 1380414484 -204086435 1094151239</internalNodes>
-      <leafValues>-2.18787864e-01 1.12974823e-01</leafValues>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 319 -861418416 -401998902 -1282207311 -997944392 -192354076 -655387969 1839853296 -1005727870</internalNodes>
-      <leafValues>-2.60167003e-01 9.45166200e-02</leafValues>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 320 321375455 -1303111214 -134118277 -1864990500 1662044899 5343780 1179739479 -976091916</internalNodes>
-      <leafValues>-2.37091497e-01 1.06135070e-01</leafValues>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 321 -1506884281 -165108672 -1858919968 -35804156 14902270 -1258510291 25376145 98334193</internalNodes>
-      <leafValues>-2.19630003e-01 1.17013268e-01</leafValues>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 322 -1367209968 2086537147 -1955794473 -390284449 -1515193089 -1410401761 -33965575 -1351742697</internalNodes>
-      <leafValues>-1.69629455e-01 1.49624959e-01</leafValues>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 323 -2044664459 -1438430265 -579585833 -865861586 -1173619305 -4351076 -617075849 -1742677424</internalNodes>
-      <leafValues>-2.15337396e-01 1.14139527e-01</leafValues>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 148 -151715916 -67995393 1878261743 -1149345 1177597881 -1157680337 -805569347 -680276177</internalNodes>
-      <leafValues>-9.84904692e-02 2.58066922e-01</leafValues>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 324 -1877730396 -92438027 -611493891 -41086161 409506800 -1881210663 2076789755 245989149</internalNodes>
-      <leafValues>-1.95703790e-01 1.19040966e-01</leafValues>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 325 269570866 -401257128 -587147811 -136488500 -2139048591 284031170 -1861709345 939126764</internalNodes>
-      <leafValues>-2.61634111e-01 9.61057991e-02</leafValues>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 102 -156958860 -557932681 -17826115 -135879715 1182469797 -1229523969 -570839601 -571794165</internalNodes>
-      <leafValues>-9.16052014e-02 2.69513488e-01</leafValues>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 326 -729485216 -117678009 -570052672 1285852425 -526853280 -1367078700 -1370453979 137371972</internalNodes>
-      <leafValues>-3.76529932e-01 6.48380220e-02</leafValues>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 327 1953494353 -626656070 485825832 -1387350466 1023137266 -1375928322 818549552 -69285201</internalNodes>
-      <leafValues>-1.10807203e-01 2.19959289e-01</leafValues>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 328 705171540 680731510 -1563177513 869155045 682231360 -55819775 773654848 -92286033</internalNodes>
-      <leafValues>-5.05360126e-01 5.17262146e-02</leafValues>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 329 -53272060 -665445947 1421475266 1003764191 -2061423328 1879189089 -1641992419 2102615519</internalNodes>
-      <leafValues>-2.90026069e-01 8.30304995e-02</leafValues>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 330 -2080264992 -729799482 -932072028 -829569373 -824317513 -1409302079 -844771867 19123586</internalNodes>
-      <leafValues>-2.02092126e-01 1.19364589e-01</leafValues>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 331 -2043203761 1440982463 925926403 -73340021 1525649778 -241798602 1740715127 -973704637</internalNodes>
-      <leafValues>-1.60416365e-01 1.49600074e-01</leafValues>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 332 51091502 -292751170 357018879 -1898124496 -1144781862 982096303 1052374399 296698082</internalNodes>
-      <leafValues>-1.79143459e-01 1.36270225e-01</leafValues>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 333 933569282 75883021 764656912 -1143476480 -757415390 338129005 1057223237 1391313650</internalNodes>
-      <leafValues>-2.85964608e-01 8.44038129e-02</leafValues>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 334 -2013289346 -579959233 1858011135 -849085653 -84298 -20694 264219579 -1481975054</internalNodes>
-      <leafValues>-1.44665062e-01 1.60515532e-01</leafValues>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 335 -954487805 -1393628164 -2079180976 141347472 -1284662768 252610672 -1621948656 571959926</internalNodes>
-      <leafValues>-2.61757463e-01 9.36672390e-02</leafValues>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 336 262837138 -76627896 -1310829697 -203413040 -2120022785 -2105739372 624755735 1276395988</internalNodes>
-      <leafValues>-2.79898047e-01 8.31677914e-02</leafValues>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 337 -203434001 1945444863 -2048974689 -739546813 658865510 849443442 -70006066 -208734881</internalNodes>
-      <leafValues>-9.80899110e-02 2.50202417e-01</leafValues>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 338 1725832788 -1778568331 -562782979 1044813189 -1427380972 -1111795159 -1888412175 705729870</internalNodes>
-      <leafValues>-2.20589608e-01 1.08655617e-01</leafValues>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 339 1926479967 147787149 -1000222241 186216311 1938487480 -389053695 853203774 805311491</internalNodes>
-      <leafValues>-2.42129952e-01 9.61570889e-02</leafValues>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 340 -1062770959 541348494 1258770763 -962603554 -242560937 -760511871 -284929163 1110371804</internalNodes>
-      <leafValues>-2.04401612e-01 1.13296464e-01</leafValues>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 341 1343701573 723088161 1930616668 1550404347 -868454220 -146061052 -1274005408 939553536</internalNodes>
-      <leafValues>-2.55106866e-01 9.30432081e-02</leafValues>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 342 -216423168 1473789866 -779559960 -1925607544 -486458967 2125465900 -1159697147 18091008</internalNodes>
-      <leafValues>-4.16200668e-01 5.56932688e-02</leafValues>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 343 -211812353 -1278052921 -60477889 434641519 -461440018 -8962121 -1701138782 -78988389</internalNodes>
-      <leafValues>-6.69041574e-02 3.69987875e-01</leafValues>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 65 -924793686 1310172204 688412144 1158471719 -822484481 -439122947 -333337091 -2068906182</internalNodes>
-      <leafValues>-1.94108620e-01 1.32055148e-01</leafValues>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 212 -1610794208 -372361865 -1622170992 -302306918 1472288065 1472426105 -1796508235 -272667426</internalNodes>
-      <leafValues>-2.01164037e-01 1.24148972e-01</leafValues>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 344 697246466 -1507192558 -648676635 604504145 -2146947838 -1213433273 1174763328 1981288214</internalNodes>
-      <leafValues>-3.67391199e-01 6.67562038e-02</leafValues>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 345 644088881 -1144119809 1837848533 1067335331 470692863 -1513688587 -1709699879 419192113</internalNodes>
-      <leafValues>-2.62725204e-01 9.04534534e-02</leafValues>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 346 -1209818845 1760486688 1993563712 -453511870 1443683375 1074504871 1420808979 1970366198</internalNodes>
-      <leafValues>-2.35956326e-01 1.02995582e-01</leafValues>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 347 -891387898 1708244131 1958352582 1913608924 1930102024 1996711487 -209482903 -145489953</internalNodes>
-      <leafValues>-2.17448786e-01 1.06933549e-01</leafValues>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 105 -1896417617 -260052560 -1241550484 -673599431 65768318 -1387893148 163161530 -841099852</internalNodes>
-      <leafValues>-1.35444492e-01 1.72677651e-01</leafValues>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 348 -1426065380 38264646 -202217154 4315927 -842279439 -812024536 -295551942 -1867325889</internalNodes>
-      <leafValues>-2.21005008e-01 1.08212143e-01</leafValues>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 250 -284526624 -642641770 134761222 -662655480 -614191584 -509416624 -1554746620 1884570624</internalNodes>
-      <leafValues>-4.77690428e-01 4.90756966e-02</leafValues>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 349 -1621416946 -1639641448 1415938894 -288682300 542115915 579412815 577331232 1625563806</internalNodes>
-      <leafValues>-3.43206793e-01 6.48464933e-02</leafValues>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 350 1745018874 -429867284 -1892017306 33693738 -1118410027 -33562682 687174656 -35104</internalNodes>
-      <leafValues>-1.50442004e-01 1.62433952e-01</leafValues>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 224 -582824049 -1638750840 -167765778 -1679861539 -629101903 614561064 -1450649125 1978924213</internalNodes>
-      <leafValues>-1.71580821e-01 1.31789222e-01</leafValues>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 351 -1895053533 -1340424327 -1696947695 1620499376 1510307881 999739631 1153582119 1821798544</internalNodes>
-      <leafValues>-2.32005388e-01 1.04639262e-01</leafValues>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 352 1554128102 611794903 -1359204367 -1905935763 -1410679059 -1426229994 -725662009 -1411185311</internalNodes>
-      <leafValues>-1.41013563e-01 1.63587689e-01</leafValues>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 353 738541067 55793480 -1476310782 17164840 1116946560 1948455202 -1434310516 822080762</internalNodes>
-      <leafValues>-3.16590786e-01 7.56869763e-02</leafValues>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 354 -172034113 2065571819 -1912752792 -673227912 496436151 -159908355 497886620 -587211604</internalNodes>
-      <leafValues>-8.53217319e-02 2.87336648e-01</leafValues>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 355 -352631234 -790953571 -1596785434 -1571585688 -582442224 -1921001170 -349533736 1080543991</internalNodes>
-      <leafValues>-1.90549895e-01 1.23560905e-01</leafValues>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 269 1413874208 1723938613 -795828900 398573116 1506873125 1915369909 1379998228 528162590</internalNodes>
-      <leafValues>-4.87968594e-01 4.89424355e-02</leafValues>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 356 -421466924 1755865338 -1215439616 -593433368 1372817896 -430964734 -287682416 174132</internalNodes>
-      <leafValues>-3.29223722e-01 6.96925744e-02</leafValues>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 230 -1775823504 516174135 -542426753 984128917 -1372867844 -10411113 2137898885 -1442677844</internalNodes>
-      <leafValues>-2.35422730e-01 9.70895514e-02</leafValues>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 357 -771228661 -1594996678 -638069768 1740563792 456651089 -1941514003 -2142105258 -454066910</internalNodes>
-      <leafValues>-1.74265102e-01 1.36031479e-01</leafValues>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 358 726605052 1741205588 827067002 694145310 1915865346 -926777197 1585847042 -1157649765</internalNodes>
-      <leafValues>-1.73321813e-01 1.33870065e-01</leafValues>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 359 523001052 513383268 1771858811 -2139929498 -1112315248 -74726257 1760498842 -1082170632</internalNodes>
-      <leafValues>-1.61372378e-01 1.46360874e-01</leafValues>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 360 -1485834518 -607492480 -1535832034 -12336558 604301612 209898763 1074746819 1441091811</internalNodes>
-      <leafValues>-1.96574047e-01 1.16624393e-01</leafValues>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 67 1703494234 -1873978927 1802582158 578309149 -663652992 -802042544 1220128960 805501978</internalNodes>
-      <leafValues>-2.71579832e-01 8.30867961e-02</leafValues>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 361 407637061 -1674036693 898908594 991100015 965741971 -6657665 -767333771 599263784</internalNodes>
-      <leafValues>-2.58073449e-01 8.83818045e-02</leafValues>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 163 -288715058 1423711867 -1275191304 -1164429205 -1426084660 -1368141825 -8999192 -74257494</internalNodes>
+      <leafValues>-2.87389401e-02 6.14523925e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 164 -204492510 -1007947838 1699946672 -203951406 288071986 61788349 120320258 1156042159</internalNodes>
+      <leafValues>-4.83223349e-02 3.11417934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 165 -564142095 -50537508 -1342319210 -1361081816 -1076898575 -1078086220 566039600 -1464101446</internalNodes>
+      <leafValues>-2.13517398e-02 6.51087537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 166 854957619 855358840 2071852859 1155481469 -423639646 -206836089 533954423 1070538216</internalNodes>
+      <leafValues>-3.00562009e-02 4.45463210e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 167 2143745396 1008741424 1068873592 -1073861470 245255409 -483843 -1883273473 -1979711745</internalNodes>
+      <leafValues>-3.75770219e-02 3.86694372e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 2052321531 -1427711246 543630850 66043050 -92539548 -2101249 599209746 -270338</internalNodes>
+      <leafValues>-2.93879285e-02 4.26146016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 168 1893941314 -670104572 2117746654 460533357 -658590576 -71779902 -659884896 404291208</internalNodes>
+      <leafValues>-5.09562120e-02 2.73480248e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 169 776209488 1014568788 -1686799001 -5521405 -1443909963 -33708047 -539185803 -1425990093</internalNodes>
+      <leafValues>-3.17456722e-02 3.98584194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 170 -3146241 -168184834 -1409663746 -1619912965 -8667512 -780297 -107823944 -6099270</internalNodes>
+      <leafValues>-1.39162084e-02 9.71586853e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 171 -13967470 -740910081 -277241961 1319791199 -98290030 -1682063430 -675433569 -145368305</internalNodes>
+      <leafValues>-2.50058323e-02 4.88136411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 172 -135318656 -341672134 -1074977824 -77492 -1372340763 -1895825665 -1084030768 -33565748</internalNodes>
+      <leafValues>-3.05423364e-02 4.64086384e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 603987984 682758269 38863550 711196696 214958096 -1631540808 720898064 -1425014254</internalNodes>
+      <leafValues>-1.10563986e-01 1.12321284e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 174 1391669970 -1874921474 -110364052 1533968562 -2103962750 -123624920 138747134 1329938894</internalNodes>
+      <leafValues>-3.23741436e-02 3.84876728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 175 -1348275278 -628424976 -1244816400 -691734304 -2080070988 -2009006350 276629043 -708460393</internalNodes>
+      <leafValues>-4.35690805e-02 2.81761084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 176 -613973758 -423785810 -664835327 -841094058 86189346 33547436 269993223 1170731991</internalNodes>
+      <leafValues>-5.38682193e-02 2.26506591e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 177 1063187447 478987230 1869330552 750444238 150912244 -1074072321 2028274864 -1701103896</internalNodes>
+      <leafValues>-2.95878537e-02 4.00953405e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 178 -631875630 -262949614 -232851748 -230802038 -2031327616 79396666 -544998670 1738263035</internalNodes>
+      <leafValues>-4.83181700e-02 2.52616219e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 179 -501874688 1616849583 -1576620978 6433420 -1070135996 1734889054 -2130770880 1915972131</internalNodes>
+      <leafValues>-9.62917358e-02 1.22165745e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 180 -806368381 22542615 -1332068480 764531398 -867531128 1886903104 -520125824 -791283770</internalNodes>
+      <leafValues>-3.59217264e-02 3.30245644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 181 975185734 844586710 1272807254 540280516 -1073565952 -1087920593 -970674688 1883243524</internalNodes>
+      <leafValues>-7.52486587e-02 1.51185431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 182 -1605732047 -26148878 1584264183 -52625609 -1507448910 -304679209 -2028391185 -1936916265</internalNodes>
+      <leafValues>-3.05830073e-02 3.76934633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 183 -1050426781 1279246957 281608378 1620078339 863113746 2097784 -428880854 1078452831</internalNodes>
+      <leafValues>-4.28850278e-02 2.65761130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 184 -1885145677 -69026270 2122183127 2044216480 791719931 -1925700464 265573559 -575061787</internalNodes>
+      <leafValues>-3.66452485e-02 3.51980142e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 185 -163318013 -1066689888 1921509856 -809168134 271318130 2018482 -1770005239 93846519</internalNodes>
+      <leafValues>-4.00177240e-02 2.75192522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 186 -21432355 -1090864486 -1149633553 1073688498 -889514448 -21327692 -1748294712 -1357094</internalNodes>
+      <leafValues>-2.01541297e-02 5.36415204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 187 -13697326 1079129522 1656436776 707920946 2002214222 1078026236 -251872190 2046246906</internalNodes>
+      <leafValues>-3.64697464e-02 3.06379534e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 188 996091650 422290983 -484709712 302112654 -1023528077 394157937 -1694831362 822066671</internalNodes>
+      <leafValues>-5.11822589e-02 2.35575121e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 189 -353216621 -151438217 -1094847307 -50356389 -244279749 -337175139 -1617434177 -859891649</internalNodes>
+      <leafValues>-1.87907293e-02 5.61441146e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 190 -860649396 221581070 -1173378889 92105 -468134680 -848754168 -659496776 52232</internalNodes>
+      <leafValues>-7.75287226e-02 1.49739841e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 191 -628481246 -1742830944 -547487765 -521664000 34022502 405329900 1343508830 1077952594</internalNodes>
+      <leafValues>-5.94586320e-02 1.83666907e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 192 -1849051872 -1978760844 1575469908 -839518967 381761969 -1885684059 62263457 -1915880711</internalNodes>
+      <leafValues>-4.05383930e-02 2.67211720e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 193 -265033438 -769458369 -117489730 -276627650 -134742211 -1246019649 -1346792420 -1779234534</internalNodes>
+      <leafValues>-2.82572787e-02 3.68183181e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 194 889135172 137276158 5129728 -1968981053 190787332 1791994345 -529881474 -341120061</internalNodes>
+      <leafValues>-6.84034079e-02 1.49442852e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 195 -167926684 -469250811 1073544116 -846861449 -1514144796 -1143655979 -1371402356 -1549563255</internalNodes>
+      <leafValues>-2.84883603e-02 3.55020203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 196 -1319759113 343822975 -1375867186 -1269783812 -2029811197 -1264082069 -585660640 -549167154</internalNodes>
+      <leafValues>-2.69582439e-02 3.70506868e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 197 -121159587 1549113363 -55710465 454206799 -788806956 -10526923 -1808992552 -1173295350</internalNodes>
+      <leafValues>-3.69392373e-02 2.83768475e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 198 -1082680582 -63897673 -1078321614 2054356860 -1082151169 1669021525 -38825992 -13902081</internalNodes>
+      <leafValues>-2.39924844e-02 5.05052842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 199 -1877107414 -513221406 458554330 -1560839169 15811684 584341287 -191352207 2011027199</internalNodes>
+      <leafValues>-5.71960062e-02 1.93893090e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 200 900415418 -1920584542 -1656766232 -823144452 1475720959 229113338 35351549 -1935835969</internalNodes>
+      <leafValues>-4.97265458e-02 2.30506249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 201 707813074 655454165 186665548 709773860 -283150268 -308590358 -82685358 -10519797</internalNodes>
+      <leafValues>-5.29149063e-02 1.99722517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -1059010272 -1061948737 1970927672 -135085314 -1028128925 -708313621 -743446838 -268440773</internalNodes>
+      <leafValues>-1.87139418e-02 5.52255064e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 202 1338986463 1095959111 -1493214470 22934899 -238058036 2110682648 -327816000 -262799726</internalNodes>
+      <leafValues>-2.94873025e-02 3.51927057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 203 1525176788 985296373 -893248752 848839545 -69707452 -97550 -1145679280 -1344587022</internalNodes>
+      <leafValues>-3.69613655e-02 2.78391466e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 204 -529341708 -159505521 -4423929 -277934321 -1108361487 -1073749073 -1422029507 -275834081</internalNodes>
+      <leafValues>-1.65669825e-02 5.94161153e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 205 1650623008 1251904823 -69409892 -311383124 1235952437 998188031 -1103745139 3072</internalNodes>
+      <leafValues>-7.72057548e-02 1.41875809e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 206 -1599427802 2129047551 -587802154 -136329153 41140011 752775582 1333200271 -974486439</internalNodes>
+      <leafValues>-3.40221040e-02 3.27295214e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 207 231550464 78482958 -1638785300 445996 -1317164544 803090110 863804426 552519816</internalNodes>
+      <leafValues>-1.18538015e-01 8.83765519e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 208 27992066 -2101284888 -403320380 -453706524 198051135 1300348655 15684672 1174396925</internalNodes>
+      <leafValues>-7.25543797e-02 1.37628838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 209 -1468321792 -1467465332 1611967730 139727702 364753136 -1462232573 536877088 567040</internalNodes>
+      <leafValues>-9.54845175e-02 1.00811962e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 210 -757078221 -1028132046 -1836974522 -720909434 1631672631 -1058342080 1960269648 -1056640253</internalNodes>
+      <leafValues>-3.04845721e-02 3.35900187e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 211 -278196 1533488943 -159712293 858479917 -1499467030 -273584 -75972616 -739647489</internalNodes>
+      <leafValues>-2.07147170e-02 6.06046617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 212 -1423182862 -177569742 -606100771 -1837854 245622527 -1349535386 1414469071 -815294977</internalNodes>
+      <leafValues>-1.92237608e-02 5.89389242e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 213 -140511753 -1146569800 -1104726372 -217448 -950560833 -1482686467 -1879582795 -11044</internalNodes>
+      <leafValues>-1.73690170e-02 6.92233145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 214 -727102174 -1234213361 -296296661 -49127700 29044143 -1229857382 -1397227680 540172544</internalNodes>
+      <leafValues>-6.70856610e-02 1.65169295e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 215 -1069413666 444008982 975626216 704669414 -228954272 -5167226 -391713214 -213893310</internalNodes>
+      <leafValues>-4.28707153e-02 2.39776950e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 216 1123722222 -205574994 -650401795 1437935485 -676743234 -645946164 -150938129 1158458860</internalNodes>
+      <leafValues>-3.63650471e-02 3.17850746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 217 -386412821 1376791053 -261192090 841281306 1979698383 930418181 -352597366 -93067521</internalNodes>
+      <leafValues>-1.87718626e-02 5.20394035e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 218 1624753275 45557807 -676134977 1060089775 1943529461 -1080122643 -1086849611 2342575</internalNodes>
+      <leafValues>-3.46055850e-02 3.30632105e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 219 -1897746912 -293806145 -596181011 -323244953 -278220877 -33558593 -335827189 -1894806525</internalNodes>
+      <leafValues>-2.27709785e-02 4.32002060e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 32336 236989472 259987321 -1883371488 205848593 -6771723 513674304 -1983184789</internalNodes>
+      <leafValues>-6.88191131e-02 1.50980847e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 221 -1610552800 -117688868 -168798755 -570630288 168034977 -23344396 1158088311 -934276032</internalNodes>
+      <leafValues>-6.36592209e-02 1.54054072e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 222 -1582469166 -1438315516 -1304235438 -1760825490 1857882097 -539488888 -577209071 -1920148088</internalNodes>
+      <leafValues>-3.22952382e-02 3.02424729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 223 -144443102 -201589801 -763363363 -637936673 1112768805 -730399234 -1452176115 -715923890</internalNodes>
+      <leafValues>-2.93645021e-02 3.76439020e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 224 -771917338 653980741 -1330423809 -1400807939 -823497900 -1478493511 -4948365 1326117956</internalNodes>
+      <leafValues>-3.59581448e-02 2.67830510e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 225 893648492 776317232 59410530 641946872 1509647684 995088532 612311048 121340556</internalNodes>
+      <leafValues>-5.36883958e-02 1.71898827e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 226 718715707 -961897506 1871151099 -855716616 -1118954506 922481549 192888627 -808103724</internalNodes>
+      <leafValues>-4.35367860e-02 2.26317327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 227 -274464853 -576129806 -9546633 -706235176 -281155933 -1949907618 1206846347 -539508501</internalNodes>
+      <leafValues>-1.63693223e-02 5.61300032e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 228 -1932866043 -151669339 -52432915 635989725 -1081671755 -553788481 -1108643935 -1431088861</internalNodes>
+      <leafValues>-2.70380247e-02 3.41491960e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 229 -524599226 -1994958257 -43378306 339304213 -127669544 -24020672 -185035304 -1744773480</internalNodes>
+      <leafValues>-4.67447974e-02 2.05866285e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 230 -269508182 -990507227 -33760 -134274638 1149105365 83727485 -1612197643 -705045013</internalNodes>
+      <leafValues>-2.36508157e-02 4.64381427e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 231 -24129909 -53542998 -1242957268 -1614742300 71635022 -528955673 4543711 -985313178</internalNodes>
+      <leafValues>-2.91026495e-02 3.20697203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 232 1412810438 1614038166 -2752931 1993568495 -1781177116 -2114015042 -1504940603 77841800</internalNodes>
+      <leafValues>-4.40284871e-02 2.10628305e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 233 -1327619056 1047928533 1375123253 745093567 -304734687 -6608013 -675377220 -1434450811</internalNodes>
+      <leafValues>-4.90461588e-02 1.95104815e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 234 419583088 -1129463886 208478769 -1398982632 -1781317707 -1343244058 218055761 -2002791186</internalNodes>
+      <leafValues>-3.91205139e-02 2.38279551e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 235 186587999 -25420556 -49197235 -88293112 -1363691229 817115173 -628509470 1912590489</internalNodes>
+      <leafValues>-4.29665558e-02 2.36289054e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 236 724250286 -354509025 -2886958 -13700432 226266507 604504029 1203192211 1399993527</internalNodes>
+      <leafValues>-3.96727659e-02 2.64091194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 237 -570425433 230031223 -340787235 32335767 -135653474 402650934 -218316813 -1001002327</internalNodes>
+      <leafValues>-1.69733819e-02 5.39635792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 -2228227 -4702992 -813721605 -541128656 -1126317579 -4543491 -1612829064 -1342456341</internalNodes>
+      <leafValues>-1.04010422e-02 8.63163918e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 238 -1109942489 -188748417 2147458934 -268440585 -238568641 -1410339663 -1079307777 -873278717</internalNodes>
+      <leafValues>-1.94472037e-02 4.89935204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 239 -1567952766 -716561184 -541598210 1485578432 -1979305182 -1185230304 224085371 1526748160</internalNodes>
+      <leafValues>-5.64090684e-02 1.63482539e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 240 -1359870976 -998987842 -364730456 -1498634724 -50809551 -586786 -951273471 -1904194559</internalNodes>
+      <leafValues>-6.32102489e-02 1.40170269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 241 -995523584 1147636486 2138828951 -714368219 1974857847 1373104967 -68684627 -2054698616</internalNodes>
+      <leafValues>-2.73655392e-02 3.35248522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 242 -998851705 -789119019 1610349867 -771971378 1078492338 2061413118 1095000567 -187939689</internalNodes>
+      <leafValues>-3.18780430e-02 2.80529875e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 243 1484530692 376540183 -118166019 437815611 -1915437659 -1140904773 -1325646123 -1432307200</internalNodes>
+      <leafValues>-5.38823493e-02 1.66752469e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 244 -84420865 -2623137 -659096050 1937224771 -1116406392 -7471800 -131859030 -67239969</internalNodes>
+      <leafValues>-1.12949517e-02 7.96718746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 245 -817890312 -960212532 889861146 737371742 1951875840 1247480528 952849514 803943015</internalNodes>
+      <leafValues>-3.87663767e-02 2.23229229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 246 296072496 606123560 258950357 -975318100 35462162 -1213221202 608649216 -1933576037</internalNodes>
+      <leafValues>-4.77094464e-02 1.82257779e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 247 389175586 855325694 -142664736 2111027932 308769539 102594068 2146938628 24578678</internalNodes>
+      <leafValues>-6.92319945e-02 1.41563397e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 248 -356356848 -625267777 -120554083 -325207617 248719868 -1412006147 -565825121 -1936784293</internalNodes>
+      <leafValues>-2.18973141e-02 4.01830636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 249 889006510 80719662 -926028626 -1945140048 760558188 47918262 210300335 583128509</internalNodes>
+      <leafValues>-7.32911602e-02 1.22403083e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 250 -347100417 1321667759 899430814 426172766 2002072124 1066747719 -21516194 -479723702</internalNodes>
+      <leafValues>-2.19702963e-02 3.88569981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 251 385024153 -1171074233 1180117999 185827355 1148588480 1735460711 -564277500 -2112815304</internalNodes>
+      <leafValues>-4.56763059e-02 1.88657660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 252 1433399419 1172225775 2137703572 -553715000 1270465279 74897403 1568099710 -437723186</internalNodes>
+      <leafValues>-1.86344478e-02 4.52688076e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 253 795027760 139279128 1499390930 105133874 649638816 -931983264 928857908 7732496</internalNodes>
+      <leafValues>-6.67728037e-02 1.37410406e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 254 -2131600416 726140282 -239961942 588418834 -18791616 2117651625 -395287742 1064660766</internalNodes>
+      <leafValues>-4.33025621e-02 1.92859862e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 285491166 228628430 651564186 668688522 1448307036 277925898 1935358488 821113827</internalNodes>
+      <leafValues>-8.89420658e-02 1.15132080e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 255 -479005406 -222678097 1442477566 -37442466 -541130697 -1900317013 -570507380 125003791</internalNodes>
+      <leafValues>-3.03090829e-02 3.08337398e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 256 -931128798 -84749574 -234479627 -2131746100 -1064169418 -1165744992 172432647 520381440</internalNodes>
+      <leafValues>-6.65208921e-02 1.30102057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 257 -1372679680 -1442239328 1060728320 1678524492 123974193 150653626 377298980 244253850</internalNodes>
+      <leafValues>-5.81812412e-02 1.43133728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 258 -2041118090 2096901882 -541261827 -542331473 226325947 -67584853 -565176321 -324065417</internalNodes>
+      <leafValues>-2.26914138e-02 3.65612842e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>100</maxWeakCount>
-    <stageThreshold>-2.58530116e+00</stageThreshold>
+    <maxWeakCount>313</maxWeakCount>
+    <stageThreshold>7.79683471e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 129 -3494130 -4194385 -134217766 -202246401 -817910129 -31981569 -580939857 -8388673</internalNodes>
-      <leafValues>-2.01038823e-01 3.36079270e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 362 -269799642 -8444155 -107104321 1057435407 -74270466 -33734117 -15028289 -1423790289</internalNodes>
-      <leafValues>-2.71511912e-01 2.33602181e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 363 -4718897 -65793 -541073411 -201334793 -134217739 -4097 -16781313 2147483647</internalNodes>
-      <leafValues>-2.14352667e-01 2.61182725e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 364 2079325175 327112484 982855456 55564159 -120473432 -1160744888 -1561873880 979236319</internalNodes>
-      <leafValues>-2.44878471e-01 1.61279440e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 365 -1491096793 34844267 -140571894 -416618469 1886876535 1327620112 397878609 -235408617</internalNodes>
-      <leafValues>-2.15405315e-01 1.74834847e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 366 -334498583 -603614065 1996714231 -867329487 -332422416 -80795261 -320069632 1221564331</internalNodes>
-      <leafValues>-2.59628445e-01 1.38832718e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 10 -806436865 -184501767 688925439 260251869 1115975342 -343331143 2132373455 -7770385</internalNodes>
-      <leafValues>-2.09596559e-01 1.69861361e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 296 -470635513 -25428033 -33554435 -67633185 -1367431881 -17826305 -1342197953 -47857</internalNodes>
-      <leafValues>-1.70444891e-01 2.13341519e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 9 353875763 40366346 937426226 -2053 419688734 41475 -1990987693 1170732031</internalNodes>
-      <leafValues>-2.56713629e-01 1.37535766e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 367 -40057762 -3207313 -757967873 -2094157917 -192808772 -555187624 -220149768 -1565986898</internalNodes>
-      <leafValues>-2.07419187e-01 1.59510657e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 29 1073699839 1048754056 -1610604542 -1991651104 1976388296 -125779832 1350593088 -309608318</internalNodes>
-      <leafValues>-3.91285986e-01 8.04445297e-02</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 292 -1442776656 -701967632 -380151824 -680467760 58769327 -1628786982 231372430 -574271275</internalNodes>
-      <leafValues>-2.34029561e-01 1.41321063e-01</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 368 2056421342 848445331 1832983545 35667732 -20497964 -7533572 -1163776256 995235858</internalNodes>
-      <leafValues>-1.99774072e-01 1.50257930e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 369 -741474593 -826808370 1485509647 -1394558545 -454795433 -1430634627 596667767 788873051</internalNodes>
-      <leafValues>-1.87506095e-01 1.56743452e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 199 -990933138 -839973583 -35329 -409237953 -704842002 -704786450 -268771333 -443601425</internalNodes>
-      <leafValues>-1.41710162e-01 2.11809307e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 370 -46926078 -435627036 -1344023264 -1072573682 -114567819 1085936562 1429463136 1090773319</internalNodes>
-      <leafValues>-3.76597196e-01 7.57228732e-02</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 371 -598734824 1012275573 -310396449 894444905 1063951292 -373294198 -1885593812 706744240</internalNodes>
-      <leafValues>-3.37221950e-01 8.06117356e-02</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 372 -1878929705 -496740603 -599670126 -125706401 1166928739 1653903532 -276048411 2012800434</internalNodes>
-      <leafValues>-2.49051809e-01 1.14246294e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 164 -1027077682 1693912903 249243409 48840787 -1057615100 -335555554 -107995370 -1075885249</internalNodes>
-      <leafValues>-2.49792010e-01 1.10097103e-01</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 304 2092700688 469768192 -678362824 -1110572416 478282561 -37903680 403181723 -539058178</internalNodes>
-      <leafValues>-2.40986094e-01 1.09131470e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 373 706664668 202376529 -1375066213 36707367 -1164541280 -7962104 -1100739062 -1156429537</internalNodes>
-      <leafValues>-1.75060228e-01 1.60535365e-01</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 374 -95240494 -1172654114 -2142224094 47196276 -1575819776 -66909692 1442928198 1902577419</internalNodes>
-      <leafValues>-3.04487646e-01 9.07120407e-02</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 375 -743705685 -65635622 922661559 -210897038 1841155975 -876230735 368558471 -708840457</internalNodes>
-      <leafValues>-1.30560920e-01 2.23471984e-01</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 376 373701523 -130143241 -696287315 -544196675 1035500792 -1073823747 1063616443 -1074250971</internalNodes>
-      <leafValues>-1.63341016e-01 1.73363432e-01</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 377 -362288213 1624692424 -1463990361 -823074065 -281188261 -1524107893 -437269354 -858523905</internalNodes>
-      <leafValues>-1.73550159e-01 1.53504282e-01</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 378 2066215682 -28094100 -1864646250 -1278182144 1142992423 1985431659 1568141103 1932538880</internalNodes>
-      <leafValues>-3.01578343e-01 8.83449316e-02</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 379 -1164341005 1112177622 -1306323193 215769565 -1348434108 -1091053089 -552898988 242402171</internalNodes>
-      <leafValues>-2.36046687e-01 1.11235626e-01</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 380 -25477522 425412623 2018572402 2621417 -1023810318 -66091712 -356467480 269080283</internalNodes>
-      <leafValues>-2.25895926e-01 1.12661541e-01</leafValues>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 381 -554192646 -34132066 -16832400 -536937810 -536871756 1073725439 -1342189732 -402665730</internalNodes>
-      <leafValues>-1.05274335e-01 2.66624033e-01</leafValues>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 382 -1364272842 -1999327074 357539511 -449002368 290421242 1759959165 -1869921356 -1294220</internalNodes>
-      <leafValues>-2.69701481e-01 1.01482309e-01</leafValues>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 383 -1239368144 -560827524 -1223566347 -855862724 790661559 -35639358 265894315 -1942224588</internalNodes>
-      <leafValues>-3.12482834e-01 7.84560740e-02</leafValues>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 126 2131429967 -2059203811 -251054360 1872170370 646925439 281919561 1076711944 -257858762</internalNodes>
-      <leafValues>-2.59446710e-01 9.68882591e-02</leafValues>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 103 -42704932 2046795345 1449304506 770996455 -28803768 1937926294 -1629578630 -15828038</internalNodes>
-      <leafValues>-1.75671458e-01 1.52920261e-01</leafValues>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 384 -34608386 -593673588 -30879819 -570470691 -1803563523 -788603830 -1865024227 -908349489</internalNodes>
-      <leafValues>-1.21516652e-01 2.21281201e-01</leafValues>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 385 -1333819360 -2138534992 -1776961891 -2078420002 650882305 -1544890133 -2121550153 -162549573</internalNodes>
-      <leafValues>-2.60578513e-01 1.05372056e-01</leafValues>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 386 168081066 986882700 -2078506682 -828973892 1644479523 -819360533 -318329305 -452468717</internalNodes>
-      <leafValues>-2.21027553e-01 1.10826574e-01</leafValues>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 387 682622992 240663351 353931593 1018699194 -1686983920 -8570382 819463517 707792228</internalNodes>
-      <leafValues>-4.77259606e-01 5.11024259e-02</leafValues>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 388 -1355831421 -622442470 591607367 -720362316 1095031426 -865819795 134300259 1151713764</internalNodes>
-      <leafValues>-2.17985451e-01 1.10740058e-01</leafValues>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 389 1842996558 252694339 1954576719 478669 -341714102 72292643 -124589896 15707596</internalNodes>
-      <leafValues>-3.94744933e-01 6.10346347e-02</leafValues>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 390 471888976 -1125754672 -582917121 -1427341172 2048862320 -74606204 1043277872 -1696851912</internalNodes>
-      <leafValues>-2.32572421e-01 1.01755396e-01</leafValues>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 391 2121248532 1960551643 1459962161 -1963994755 -6252239 -34643671 1048886844 -1161560277</internalNodes>
-      <leafValues>-1.68270722e-01 1.40905023e-01</leafValues>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 392 52351564 106945276 -246851668 -2101004080 2093839217 873202340 -1308282550 1040134882</internalNodes>
-      <leafValues>-3.87274355e-01 6.25896379e-02</leafValues>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 393 2064961664 -1173955194 -379912810 1885867977 -264711760 1791784302 -1618477564 352523530</internalNodes>
-      <leafValues>-2.30166018e-01 1.07818305e-01</leafValues>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 394 1331641627 156025448 299913531 802862496 -124874372 604137668 1516573488 870052495</internalNodes>
-      <leafValues>-2.87507147e-01 8.46038461e-02</leafValues>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 395 234883618 647495980 1782738442 554133579 926686823 2055874593 -32800986 -284497</internalNodes>
-      <leafValues>-4.55011725e-01 5.27483188e-02</leafValues>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 396 -19205666 -34113537 1072216186 674639847 -41345540 -25165833 -1196901160 -1161368642</internalNodes>
-      <leafValues>-9.70529243e-02 2.66925186e-01</leafValues>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 397 942305744 -1396420914 1173593849 786234242 622491296 -1090991936 1213146896 -1897000808</internalNodes>
-      <leafValues>-2.20726728e-01 1.13424271e-01</leafValues>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 398 732627471 -1300094878 -2142298538 -82951680 731729419 445292690 1114505375 1988585025</internalNodes>
-      <leafValues>-3.23023081e-01 7.30873421e-02</leafValues>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 399 585556996 -297824460 -22351928 -305905687 350994085 -1099795333 -269980891 -1358222525</internalNodes>
-      <leafValues>-1.47935882e-01 1.58001631e-01</leafValues>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 400 -462575640 -320174194 -1006604195 -1486059392 -1892821249 -1160803489 534697900 67521772</internalNodes>
-      <leafValues>-3.12278748e-01 7.88681284e-02</leafValues>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 401 -1494275574 14353085 134412924 1075969759 1931346754 824902403 -990140576 1633671374</internalNodes>
-      <leafValues>-3.23706239e-01 7.11399540e-02</leafValues>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 402 639653552 -1199505452 -839050256 1635302460 722841743 -1494893592 1856710303 -657631775</internalNodes>
-      <leafValues>-1.99759901e-01 1.15300335e-01</leafValues>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 171 82240238 684130915 -1509698890 -1361341289 295188471 820054483 893392588 652197815</internalNodes>
-      <leafValues>-3.61789078e-01 6.48210123e-02</leafValues>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 403 -70230570 1385610848 -1843096849 280226775 -693849279 1696176264 -446627936 1913093734</internalNodes>
-      <leafValues>-1.94207683e-01 1.21803008e-01</leafValues>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 404 -201593285 -1533448461 -1086898810 -913348018 -1707883758 225602371 2039640851 -1544339749</internalNodes>
-      <leafValues>-1.52514979e-01 1.45900235e-01</leafValues>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 345 142620960 -22533676 -1114105863 1070218541 1141538773 -6789143 2006785528 749740048</internalNodes>
-      <leafValues>-3.74020755e-01 6.23463280e-02</leafValues>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 405 1376735447 -1572041152 2122666962 1893520619 -52309164 -201354326 -136121513 1134812764</internalNodes>
-      <leafValues>-2.01710910e-01 1.10627159e-01</leafValues>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 86 -34134731 1397174188 -658446680 841573149 -103751456 -1157799536 -1703481416 -134189781</internalNodes>
-      <leafValues>-1.54870406e-01 1.47388741e-01</leafValues>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 406 281261728 268460411 -100410127 -401283851 1508837898 -789767753 -12395763 184552976</internalNodes>
-      <leafValues>-2.35091493e-01 9.35874581e-02</leafValues>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 407 -1196253180 -503004732 -872099371 -3809891 -1693945856 834474128 -1836256693 1976530317</internalNodes>
-      <leafValues>-2.79450268e-01 7.79142603e-02</leafValues>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 408 -470033453 -633689089 -67831602 -654404125 148358878 -457129810 -866885670 -808087313</internalNodes>
-      <leafValues>-7.91645646e-02 2.87422776e-01</leafValues>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 300 -43330050 -27075879 -1237699122 1053730670 -1067585307 -7933959 805192248 -32056</internalNodes>
-      <leafValues>-7.56348595e-02 2.81153888e-01</leafValues>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 409 872774354 584044236 -1022817964 -2064786353 1452135154 1672200324 -712800943 284869524</internalNodes>
-      <leafValues>-2.62581974e-01 9.08741057e-02</leafValues>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 410 136520194 2768384 46991360 1123134928 638256419 36120807 2044589665 1456981476</internalNodes>
-      <leafValues>-6.06735349e-01 3.67579348e-02</leafValues>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 411 1088204462 1616876284 -925515574 -2139679925 1660902210 1448550960 -815551676 1919937135</internalNodes>
-      <leafValues>-3.06639791e-01 7.30121881e-02</leafValues>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 268 1559604812 2110719300 -16977985 -580011473 -1610618635 -6951181 -553854143 -1426019537</internalNodes>
-      <leafValues>-1.40342265e-01 1.64108574e-01</leafValues>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 412 -1078225923 1288499158 917308260 788508520 -270139612 -35651620 251608429 -552091954</internalNodes>
-      <leafValues>-1.35138556e-01 1.66488379e-01</leafValues>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 155 526356 706011490 -1436705636 704775826 -201446656 -37031479 -342353400 996877000</internalNodes>
-      <leafValues>-4.48521703e-01 4.91066016e-02</leafValues>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 413 1637082454 -575930390 -1069280312 -1186586786 -1937749268 -1786289271 1716222078 520043443</internalNodes>
-      <leafValues>-3.45975965e-01 6.11377209e-02</leafValues>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 414 1751491778 1590615106 -285294594 388977741 750972238 -1116776979 1607476143 256843599</internalNodes>
-      <leafValues>-1.24331832e-01 1.76176488e-01</leafValues>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 415 1188504147 -889742336 -266929801 405824371 -726872252 -360820983 -31767796 1345476158</internalNodes>
-      <leafValues>-2.40419582e-01 9.20833498e-02</leafValues>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 416 -784206330 1928330876 2130705599 -1074268238 -429742810 1933237619 -1562726500 -138674306</internalNodes>
-      <leafValues>-9.35519040e-02 2.28551358e-01</leafValues>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 417 -1894871135 -37559910 1293486551 -69181304 -1895199344 -1167850848 1627473335 -767211967</internalNodes>
-      <leafValues>-2.15980008e-01 1.02449685e-01</leafValues>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 418 -1142969197 -246166753 -775936444 -253300483 -798019584 1399003212 2032408837 1748040664</internalNodes>
-      <leafValues>-1.93525210e-01 1.10161312e-01</leafValues>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 419 -694537686 878856379 -297801456 -1930716496 1350000912 1712796400 -1247365291 1931993603</internalNodes>
-      <leafValues>-2.06354156e-01 1.04650371e-01</leafValues>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 420 -1538129072 -122677952 -155569297 -172973802 218892739 -1711049680 1254052496 -1129498444</internalNodes>
-      <leafValues>-2.05894366e-01 1.02157146e-01</leafValues>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 421 -1326226878 -1077215160 -779626505 993805533 -98496737 -88851987 -251556528 -1995919991</internalNodes>
-      <leafValues>-1.69740707e-01 1.20254420e-01</leafValues>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 422 -1064080894 49564574 -2011650016 6324424 278932228 38822737 818668576 270987153</internalNodes>
-      <leafValues>-4.77805674e-01 4.40840609e-02</leafValues>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 423 -2011646892 -1466023660 -1050642832 168997431 -338297116 -132128117 -402759971 538983831</internalNodes>
-      <leafValues>-2.89611667e-01 7.02608898e-02</leafValues>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 115 -991121560 -456196077 1779548643 1244542120 -2033020988 -938498765 495944165 69476780</internalNodes>
-      <leafValues>-3.82898659e-01 5.63611723e-02</leafValues>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 424 -1753243614 132578152 667869491 -990847650 1006672759 93032672 428905298 -947393918</internalNodes>
-      <leafValues>-2.69382298e-01 8.24709237e-02</leafValues>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 425 209132214 567746671 1582697010 240263514 793405407 793444367 -1643854 -77856978</internalNodes>
-      <leafValues>-2.18066290e-01 9.86151621e-02</leafValues>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 426 -999776080 1649333263 -603939652 -1210825570 -2066095724 1069521339 -1046812207 1464847583</internalNodes>
-      <leafValues>-1.59781218e-01 1.40936360e-01</leafValues>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 427 495069998 -1275521109 268435909 1191842362 -1580539467 -2110209586 869551288 -802064894</internalNodes>
-      <leafValues>-2.03248233e-01 1.08270861e-01</leafValues>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 428 395877984 786059506 -1441687059 -1359773235 -1960174736 -226870414 -6858718 1602200375</internalNodes>
-      <leafValues>-1.84950098e-01 1.18207522e-01</leafValues>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 429 1232817355 1282664877 5620626 -1879971441 500335356 -48526357 1658785415 -2133735683</internalNodes>
-      <leafValues>-1.67214498e-01 1.36720404e-01</leafValues>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 270 -1628729617 1404798799 -1091571970 -672264232 -856689482 2013218491 -844178005 -976706062</internalNodes>
-      <leafValues>-1.16060451e-01 1.97966889e-01</leafValues>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 430 586834274 1151234236 1107404625 1660219873 1163469730 1776235458 1724168049 868164720</internalNodes>
-      <leafValues>-2.75761694e-01 8.13073367e-02</leafValues>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 431 -1968899077 -201410830 233766857 -437693214 -10159906 -83900760 1584850618 -285608981</internalNodes>
-      <leafValues>-6.21057451e-02 3.61928999e-01</leafValues>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 209 -422284240 -1024954383 -1124094839 -558854723 2091855279 -655851714 902764367 -1393586945</internalNodes>
-      <leafValues>-1.10354744e-01 2.00535715e-01</leafValues>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 432 311613058 -1345116466 77333142 -2002617453 -1342048508 923572918 -799582140 1694519876</internalNodes>
-      <leafValues>-3.99571091e-01 6.05358891e-02</leafValues>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 433 711459888 -1155385839 219378908 1870445325 538465141 -1441656706 951408804 174613812</internalNodes>
-      <leafValues>-3.92369539e-01 5.25327697e-02</leafValues>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 434 -770569976 1090546742 1028731058 -1853625391 1962966809 805456398 -8298931 1936161651</internalNodes>
-      <leafValues>-2.70624518e-01 7.78411478e-02</leafValues>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 435 -491533238 759908206 1040416022 -808884721 -445533881 304217069 1134004483 1976989263</internalNodes>
-      <leafValues>-1.77275091e-01 1.26228422e-01</leafValues>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 436 -1832331836 -930292490 1957368763 -588516881 909483651 1683836791 182137820 -2032198236</internalNodes>
-      <leafValues>-1.28413334e-01 1.64198920e-01</leafValues>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 437 35342520 -929101292 -251600772 1212431166 450606577 -124348024 -593614496 -1642565387</internalNodes>
-      <leafValues>-2.31941789e-01 9.26254764e-02</leafValues>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 207 -947867775 1284134710 1636253992 -547030144 -1820019149 -515856339 354766868 -1778572252</internalNodes>
-      <leafValues>-2.30878830e-01 9.34816301e-02</leafValues>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 355 -961665514 -461943723 -154604002 1649027157 -182205424 -802223709 -956559647 1615039471</internalNodes>
-      <leafValues>-2.42026076e-01 8.91356617e-02</leafValues>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 438 2113916927 1048309759 2130702261 1006567423 -268468227 -1107312643 -1073774625 -268443649</internalNodes>
-      <leafValues>-9.82535258e-02 2.20214188e-01</leafValues>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 439 245132087 -1227560606 -1795178245 214598768 776994759 -373309820 23543995 -939637372</internalNodes>
-      <leafValues>-1.92236170e-01 1.12241037e-01</leafValues>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 163 -288715058 1423711867 -1275191304 -1164429205 -1426084660 -1368141825 -8999192 -74257494</internalNodes>
+      <leafValues>-2.87389401e-02 6.14523925e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 164 -204492510 -1007947838 1699946672 -203951406 288071986 61788349 120320258 1156042159</internalNodes>
+      <leafValues>-4.83223349e-02 3.11417934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 165 -564142095 -50537508 -1342319210 -1361081816 -1076898575 -1078086220 566039600 -1464101446</internalNodes>
+      <leafValues>-2.13517398e-02 6.51087537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 166 854957619 855358840 2071852859 1155481469 -423639646 -206836089 533954423 1070538216</internalNodes>
+      <leafValues>-3.00562009e-02 4.45463210e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 167 2143745396 1008741424 1068873592 -1073861470 245255409 -483843 -1883273473 -1979711745</internalNodes>
+      <leafValues>-3.75770219e-02 3.86694372e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 2052321531 -1427711246 543630850 66043050 -92539548 -2101249 599209746 -270338</internalNodes>
+      <leafValues>-2.93879285e-02 4.26146016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 168 1893941314 -670104572 2117746654 460533357 -658590576 -71779902 -659884896 404291208</internalNodes>
+      <leafValues>-5.09562120e-02 2.73480248e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 169 776209488 1014568788 -1686799001 -5521405 -1443909963 -33708047 -539185803 -1425990093</internalNodes>
+      <leafValues>-3.17456722e-02 3.98584194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 170 -3146241 -168184834 -1409663746 -1619912965 -8667512 -780297 -107823944 -6099270</internalNodes>
+      <leafValues>-1.39162084e-02 9.71586853e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 171 -13967470 -740910081 -277241961 1319791199 -98290030 -1682063430 -675433569 -145368305</internalNodes>
+      <leafValues>-2.50058323e-02 4.88136411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 172 -135318656 -341672134 -1074977824 -77492 -1372340763 -1895825665 -1084030768 -33565748</internalNodes>
+      <leafValues>-3.05423364e-02 4.64086384e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 603987984 682758269 38863550 711196696 214958096 -1631540808 720898064 -1425014254</internalNodes>
+      <leafValues>-1.10563986e-01 1.12321284e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 174 1391669970 -1874921474 -110364052 1533968562 -2103962750 -123624920 138747134 1329938894</internalNodes>
+      <leafValues>-3.23741436e-02 3.84876728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 175 -1348275278 -628424976 -1244816400 -691734304 -2080070988 -2009006350 276629043 -708460393</internalNodes>
+      <leafValues>-4.35690805e-02 2.81761084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 176 -613973758 -423785810 -664835327 -841094058 86189346 33547436 269993223 1170731991</internalNodes>
+      <leafValues>-5.38682193e-02 2.26506591e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 177 1063187447 478987230 1869330552 750444238 150912244 -1074072321 2028274864 -1701103896</internalNodes>
+      <leafValues>-2.95878537e-02 4.00953405e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 178 -631875630 -262949614 -232851748 -230802038 -2031327616 79396666 -544998670 1738263035</internalNodes>
+      <leafValues>-4.83181700e-02 2.52616219e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 179 -501874688 1616849583 -1576620978 6433420 -1070135996 1734889054 -2130770880 1915972131</internalNodes>
+      <leafValues>-9.62917358e-02 1.22165745e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 180 -806368381 22542615 -1332068480 764531398 -867531128 1886903104 -520125824 -791283770</internalNodes>
+      <leafValues>-3.59217264e-02 3.30245644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 181 975185734 844586710 1272807254 540280516 -1073565952 -1087920593 -970674688 1883243524</internalNodes>
+      <leafValues>-7.52486587e-02 1.51185431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 182 -1605732047 -26148878 1584264183 -52625609 -1507448910 -304679209 -2028391185 -1936916265</internalNodes>
+      <leafValues>-3.05830073e-02 3.76934633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 183 -1050426781 1279246957 281608378 1620078339 863113746 2097784 -428880854 1078452831</internalNodes>
+      <leafValues>-4.28850278e-02 2.65761130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 184 -1885145677 -69026270 2122183127 2044216480 791719931 -1925700464 265573559 -575061787</internalNodes>
+      <leafValues>-3.66452485e-02 3.51980142e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 185 -163318013 -1066689888 1921509856 -809168134 271318130 2018482 -1770005239 93846519</internalNodes>
+      <leafValues>-4.00177240e-02 2.75192522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 186 -21432355 -1090864486 -1149633553 1073688498 -889514448 -21327692 -1748294712 -1357094</internalNodes>
+      <leafValues>-2.01541297e-02 5.36415204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 187 -13697326 1079129522 1656436776 707920946 2002214222 1078026236 -251872190 2046246906</internalNodes>
+      <leafValues>-3.64697464e-02 3.06379534e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 188 996091650 422290983 -484709712 302112654 -1023528077 394157937 -1694831362 822066671</internalNodes>
+      <leafValues>-5.11822589e-02 2.35575121e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 189 -353216621 -151438217 -1094847307 -50356389 -244279749 -337175139 -1617434177 -859891649</internalNodes>
+      <leafValues>-1.87907293e-02 5.61441146e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 190 -860649396 221581070 -1173378889 92105 -468134680 -848754168 -659496776 52232</internalNodes>
+      <leafValues>-7.75287226e-02 1.49739841e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 191 -628481246 -1742830944 -547487765 -521664000 34022502 405329900 1343508830 1077952594</internalNodes>
+      <leafValues>-5.94586320e-02 1.83666907e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 192 -1849051872 -1978760844 1575469908 -839518967 381761969 -1885684059 62263457 -1915880711</internalNodes>
+      <leafValues>-4.05383930e-02 2.67211720e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 193 -265033438 -769458369 -117489730 -276627650 -134742211 -1246019649 -1346792420 -1779234534</internalNodes>
+      <leafValues>-2.82572787e-02 3.68183181e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 194 889135172 137276158 5129728 -1968981053 190787332 1791994345 -529881474 -341120061</internalNodes>
+      <leafValues>-6.84034079e-02 1.49442852e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 195 -167926684 -469250811 1073544116 -846861449 -1514144796 -1143655979 -1371402356 -1549563255</internalNodes>
+      <leafValues>-2.84883603e-02 3.55020203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 196 -1319759113 343822975 -1375867186 -1269783812 -2029811197 -1264082069 -585660640 -549167154</internalNodes>
+      <leafValues>-2.69582439e-02 3.70506868e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 197 -121159587 1549113363 -55710465 454206799 -788806956 -10526923 -1808992552 -1173295350</internalNodes>
+      <leafValues>-3.69392373e-02 2.83768475e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 198 -1082680582 -63897673 -1078321614 2054356860 -1082151169 1669021525 -38825992 -13902081</internalNodes>
+      <leafValues>-2.39924844e-02 5.05052842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 199 -1877107414 -513221406 458554330 -1560839169 15811684 584341287 -191352207 2011027199</internalNodes>
+      <leafValues>-5.71960062e-02 1.93893090e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 200 900415418 -1920584542 -1656766232 -823144452 1475720959 229113338 35351549 -1935835969</internalNodes>
+      <leafValues>-4.97265458e-02 2.30506249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 201 707813074 655454165 186665548 709773860 -283150268 -308590358 -82685358 -10519797</internalNodes>
+      <leafValues>-5.29149063e-02 1.99722517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -1059010272 -1061948737 1970927672 -135085314 -1028128925 -708313621 -743446838 -268440773</internalNodes>
+      <leafValues>-1.87139418e-02 5.52255064e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 202 1338986463 1095959111 -1493214470 22934899 -238058036 2110682648 -327816000 -262799726</internalNodes>
+      <leafValues>-2.94873025e-02 3.51927057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 203 1525176788 985296373 -893248752 848839545 -69707452 -97550 -1145679280 -1344587022</internalNodes>
+      <leafValues>-3.69613655e-02 2.78391466e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 204 -529341708 -159505521 -4423929 -277934321 -1108361487 -1073749073 -1422029507 -275834081</internalNodes>
+      <leafValues>-1.65669825e-02 5.94161153e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 205 1650623008 1251904823 -69409892 -311383124 1235952437 998188031 -1103745139 3072</internalNodes>
+      <leafValues>-7.72057548e-02 1.41875809e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 206 -1599427802 2129047551 -587802154 -136329153 41140011 752775582 1333200271 -974486439</internalNodes>
+      <leafValues>-3.40221040e-02 3.27295214e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 207 231550464 78482958 -1638785300 445996 -1317164544 803090110 863804426 552519816</internalNodes>
+      <leafValues>-1.18538015e-01 8.83765519e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 208 27992066 -2101284888 -403320380 -453706524 198051135 1300348655 15684672 1174396925</internalNodes>
+      <leafValues>-7.25543797e-02 1.37628838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 209 -1468321792 -1467465332 1611967730 139727702 364753136 -1462232573 536877088 567040</internalNodes>
+      <leafValues>-9.54845175e-02 1.00811962e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 210 -757078221 -1028132046 -1836974522 -720909434 1631672631 -1058342080 1960269648 -1056640253</internalNodes>
+      <leafValues>-3.04845721e-02 3.35900187e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 211 -278196 1533488943 -159712293 858479917 -1499467030 -273584 -75972616 -739647489</internalNodes>
+      <leafValues>-2.07147170e-02 6.06046617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 212 -1423182862 -177569742 -606100771 -1837854 245622527 -1349535386 1414469071 -815294977</internalNodes>
+      <leafValues>-1.92237608e-02 5.89389242e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 213 -140511753 -1146569800 -1104726372 -217448 -950560833 -1482686467 -1879582795 -11044</internalNodes>
+      <leafValues>-1.73690170e-02 6.92233145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 214 -727102174 -1234213361 -296296661 -49127700 29044143 -1229857382 -1397227680 540172544</internalNodes>
+      <leafValues>-6.70856610e-02 1.65169295e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 215 -1069413666 444008982 975626216 704669414 -228954272 -5167226 -391713214 -213893310</internalNodes>
+      <leafValues>-4.28707153e-02 2.39776950e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 216 1123722222 -205574994 -650401795 1437935485 -676743234 -645946164 -150938129 1158458860</internalNodes>
+      <leafValues>-3.63650471e-02 3.17850746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 217 -386412821 1376791053 -261192090 841281306 1979698383 930418181 -352597366 -93067521</internalNodes>
+      <leafValues>-1.87718626e-02 5.20394035e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 218 1624753275 45557807 -676134977 1060089775 1943529461 -1080122643 -1086849611 2342575</internalNodes>
+      <leafValues>-3.46055850e-02 3.30632105e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 219 -1897746912 -293806145 -596181011 -323244953 -278220877 -33558593 -335827189 -1894806525</internalNodes>
+      <leafValues>-2.27709785e-02 4.32002060e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 32336 236989472 259987321 -1883371488 205848593 -6771723 513674304 -1983184789</internalNodes>
+      <leafValues>-6.88191131e-02 1.50980847e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 221 -1610552800 -117688868 -168798755 -570630288 168034977 -23344396 1158088311 -934276032</internalNodes>
+      <leafValues>-6.36592209e-02 1.54054072e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 222 -1582469166 -1438315516 -1304235438 -1760825490 1857882097 -539488888 -577209071 -1920148088</internalNodes>
+      <leafValues>-3.22952382e-02 3.02424729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 223 -144443102 -201589801 -763363363 -637936673 1112768805 -730399234 -1452176115 -715923890</internalNodes>
+      <leafValues>-2.93645021e-02 3.76439020e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 224 -771917338 653980741 -1330423809 -1400807939 -823497900 -1478493511 -4948365 1326117956</internalNodes>
+      <leafValues>-3.59581448e-02 2.67830510e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 225 893648492 776317232 59410530 641946872 1509647684 995088532 612311048 121340556</internalNodes>
+      <leafValues>-5.36883958e-02 1.71898827e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 226 718715707 -961897506 1871151099 -855716616 -1118954506 922481549 192888627 -808103724</internalNodes>
+      <leafValues>-4.35367860e-02 2.26317327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 227 -274464853 -576129806 -9546633 -706235176 -281155933 -1949907618 1206846347 -539508501</internalNodes>
+      <leafValues>-1.63693223e-02 5.61300032e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 228 -1932866043 -151669339 -52432915 635989725 -1081671755 -553788481 -1108643935 -1431088861</internalNodes>
+      <leafValues>-2.70380247e-02 3.41491960e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 229 -524599226 -1994958257 -43378306 339304213 -127669544 -24020672 -185035304 -1744773480</internalNodes>
+      <leafValues>-4.67447974e-02 2.05866285e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 230 -269508182 -990507227 -33760 -134274638 1149105365 83727485 -1612197643 -705045013</internalNodes>
+      <leafValues>-2.36508157e-02 4.64381427e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 231 -24129909 -53542998 -1242957268 -1614742300 71635022 -528955673 4543711 -985313178</internalNodes>
+      <leafValues>-2.91026495e-02 3.20697203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 232 1412810438 1614038166 -2752931 1993568495 -1781177116 -2114015042 -1504940603 77841800</internalNodes>
+      <leafValues>-4.40284871e-02 2.10628305e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 233 -1327619056 1047928533 1375123253 745093567 -304734687 -6608013 -675377220 -1434450811</internalNodes>
+      <leafValues>-4.90461588e-02 1.95104815e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 234 419583088 -1129463886 208478769 -1398982632 -1781317707 -1343244058 218055761 -2002791186</internalNodes>
+      <leafValues>-3.91205139e-02 2.38279551e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 235 186587999 -25420556 -49197235 -88293112 -1363691229 817115173 -628509470 1912590489</internalNodes>
+      <leafValues>-4.29665558e-02 2.36289054e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 236 724250286 -354509025 -2886958 -13700432 226266507 604504029 1203192211 1399993527</internalNodes>
+      <leafValues>-3.96727659e-02 2.64091194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 237 -570425433 230031223 -340787235 32335767 -135653474 402650934 -218316813 -1001002327</internalNodes>
+      <leafValues>-1.69733819e-02 5.39635792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 -2228227 -4702992 -813721605 -541128656 -1126317579 -4543491 -1612829064 -1342456341</internalNodes>
+      <leafValues>-1.04010422e-02 8.63163918e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 238 -1109942489 -188748417 2147458934 -268440585 -238568641 -1410339663 -1079307777 -873278717</internalNodes>
+      <leafValues>-1.94472037e-02 4.89935204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 239 -1567952766 -716561184 -541598210 1485578432 -1979305182 -1185230304 224085371 1526748160</internalNodes>
+      <leafValues>-5.64090684e-02 1.63482539e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 240 -1359870976 -998987842 -364730456 -1498634724 -50809551 -586786 -951273471 -1904194559</internalNodes>
+      <leafValues>-6.32102489e-02 1.40170269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 241 -995523584 1147636486 2138828951 -714368219 1974857847 1373104967 -68684627 -2054698616</internalNodes>
+      <leafValues>-2.73655392e-02 3.35248522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 242 -998851705 -789119019 1610349867 -771971378 1078492338 2061413118 1095000567 -187939689</internalNodes>
+      <leafValues>-3.18780430e-02 2.80529875e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 243 1484530692 376540183 -118166019 437815611 -1915437659 -1140904773 -1325646123 -1432307200</internalNodes>
+      <leafValues>-5.38823493e-02 1.66752469e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 244 -84420865 -2623137 -659096050 1937224771 -1116406392 -7471800 -131859030 -67239969</internalNodes>
+      <leafValues>-1.12949517e-02 7.96718746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 245 -817890312 -960212532 889861146 737371742 1951875840 1247480528 952849514 803943015</internalNodes>
+      <leafValues>-3.87663767e-02 2.23229229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 246 296072496 606123560 258950357 -975318100 35462162 -1213221202 608649216 -1933576037</internalNodes>
+      <leafValues>-4.77094464e-02 1.82257779e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 247 389175586 855325694 -142664736 2111027932 308769539 102594068 2146938628 24578678</internalNodes>
+      <leafValues>-6.92319945e-02 1.41563397e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 248 -356356848 -625267777 -120554083 -325207617 248719868 -1412006147 -565825121 -1936784293</internalNodes>
+      <leafValues>-2.18973141e-02 4.01830636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 249 889006510 80719662 -926028626 -1945140048 760558188 47918262 210300335 583128509</internalNodes>
+      <leafValues>-7.32911602e-02 1.22403083e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 250 -347100417 1321667759 899430814 426172766 2002072124 1066747719 -21516194 -479723702</internalNodes>
+      <leafValues>-2.19702963e-02 3.88569981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 251 385024153 -1171074233 1180117999 185827355 1148588480 1735460711 -564277500 -2112815304</internalNodes>
+      <leafValues>-4.56763059e-02 1.88657660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 252 1433399419 1172225775 2137703572 -553715000 1270465279 74897403 1568099710 -437723186</internalNodes>
+      <leafValues>-1.86344478e-02 4.52688076e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 253 795027760 139279128 1499390930 105133874 649638816 -931983264 928857908 7732496</internalNodes>
+      <leafValues>-6.67728037e-02 1.37410406e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 254 -2131600416 726140282 -239961942 588418834 -18791616 2117651625 -395287742 1064660766</internalNodes>
+      <leafValues>-4.33025621e-02 1.92859862e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 285491166 228628430 651564186 668688522 1448307036 277925898 1935358488 821113827</internalNodes>
+      <leafValues>-8.89420658e-02 1.15132080e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 255 -479005406 -222678097 1442477566 -37442466 -541130697 -1900317013 -570507380 125003791</internalNodes>
+      <leafValues>-3.03090829e-02 3.08337398e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 256 -931128798 -84749574 -234479627 -2131746100 -1064169418 -1165744992 172432647 520381440</internalNodes>
+      <leafValues>-6.65208921e-02 1.30102057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 257 -1372679680 -1442239328 1060728320 1678524492 123974193 150653626 377298980 244253850</internalNodes>
+      <leafValues>-5.81812412e-02 1.43133728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 258 -2041118090 2096901882 -541261827 -542331473 226325947 -67584853 -565176321 -324065417</internalNodes>
+      <leafValues>-2.26914138e-02 3.65612842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 259 -641828272 -1111835260 2112696176 -536885096 511696382 -1359824899 855049652 -1342212370</internalNodes>
+      <leafValues>-2.66968943e-02 3.90506722e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 260 -564592642 -25685474 796407711 -1078056904 -325271855 -19359244 -1430877844 -1344329094</internalNodes>
+      <leafValues>-1.45685058e-02 6.59327880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -1443940894 -134902270 -5265042 1097827727 -1820855436 -1610893739 1031420914 1577717694</internalNodes>
+      <leafValues>-2.99008582e-02 3.15934494e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 261 -279080175 528446076 392491325 742100829 -610283727 -1089395916 -64831920 -1172573761</internalNodes>
+      <leafValues>-3.41431797e-02 2.89484467e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 262 -1094741869 -731921388 -1141325925 -1625712145 -721573657 -72557219 -968795 -1422676253</internalNodes>
+      <leafValues>-1.82049181e-02 5.10391332e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -58217590 1886631335 -1430307734 -508377357 -227331499 2086697338 -140460273 -76317717</internalNodes>
+      <leafValues>-2.66000405e-02 3.84291112e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 264 930821124 10427448 -229581686 940645831 -1237192480 -369133562 840628760 808645194</internalNodes>
+      <leafValues>-6.00484870e-02 1.66302323e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 265 -1086341426 -17084743 1879011278 -43028915 -1800602174 -354320536 -622199153 -821081077</internalNodes>
+      <leafValues>-1.63123403e-02 5.48972972e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 266 -1208305919 -235895122 -1778483233 -16861891 603162341 -1883506763 247402687 -2047212538</internalNodes>
+      <leafValues>-2.88918987e-02 3.04169636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 267 691847651 -91838592 936893907 -582421072 215503358 -1485593616 62592225 -1715253036</internalNodes>
+      <leafValues>-3.64767648e-02 2.74285004e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 268 179314288 210307807 605036306 247099031 -635500512 -161259007 -223335920 -1141953862</internalNodes>
+      <leafValues>-7.84876719e-02 1.14826821e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 269 -1342467721 -689005422 2111207935 -725030866 1458979173 -788970846 -1068026560 -1050151822</internalNodes>
+      <leafValues>-2.75412053e-02 3.21356729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 5 -604096164 -327323034 1807740719 -684801312 1811937016 -562399238 -159389827 -143722653</internalNodes>
+      <leafValues>-1.01678446e-02 8.53733197e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 270 -731953968 -182774723 -51102250 924530442 -184631100 -633570695 -1093862152 -1206878841</internalNodes>
+      <leafValues>-3.71857323e-02 2.68480610e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 271 -157814877 -17620776 1610415743 -545427457 -800335945 -268517377 1306000783 -52447426</internalNodes>
+      <leafValues>-1.39230294e-02 5.78039996e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 272 -483680216 -2008887134 69497704 136456934 581619744 6422916 1587118179 1074954603</internalNodes>
+      <leafValues>-4.88862172e-02 1.72876585e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 273 747708940 1012556872 -1939926242 945117361 -1958856655 1675276493 67167163 4520448</internalNodes>
+      <leafValues>-6.63375631e-02 1.29979495e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 274 -1078069412 -55773792 -1778385707 -1402568982 898370924 -4416104 833118460 -1480618774</internalNodes>
+      <leafValues>-2.39851028e-02 3.25163119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 275 1054355204 -1931530673 -984286210 -2066575515 -1442555086 -136201553 -1929972394 288386834</internalNodes>
+      <leafValues>-5.79648949e-02 1.52503205e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 276 -277209094 -9437185 1878783767 1723070463 -67847254 -67129956 -806445153 -25428084</internalNodes>
+      <leafValues>-1.08754169e-02 7.20911995e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 277 69140736 14978058 2760704 44038030 362500393 257810171 219873552 -423760961</internalNodes>
+      <leafValues>-1.09845169e-01 7.51919346e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 278 -928923519 135815224 1895384287 1360053105 654446866 537536102 840142094 2071193091</internalNodes>
+      <leafValues>-3.27220857e-02 2.49463320e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 279 -788792734 -197248449 2147154382 -137827 -302534734 -1094750273 1610149871 -808755953</internalNodes>
+      <leafValues>-1.24125350e-02 6.12050369e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 280 680531316 704785955 207069007 193149498 -1399838720 -268543902 1007495216 -1073796357</internalNodes>
+      <leafValues>-7.88115934e-02 1.01554273e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 281 1079485155 571322176 1447634923 -69425354 836723078 608125607 -544489796 1194062074</internalNodes>
+      <leafValues>-4.61976379e-02 2.08949167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 282 -1965757932 -1365434750 -810238047 -2071614276 -1921253583 -272875951 -1402930425 -1903965117</internalNodes>
+      <leafValues>-2.83188242e-02 2.85231154e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 283 -529272630 -613969314 -13090849 1493514013 -835263508 -783851777 -17301266 -1744259046</internalNodes>
+      <leafValues>-3.12837958e-02 2.60763075e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 284 -541070609 -77353078 427818602 -136720512 1084062414 -1558599799 1124499434 -1044256830</internalNodes>
+      <leafValues>-1.85616966e-02 4.29470018e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 285 -520622766 -428863884 1570528668 -293804172 1094837571 -137166988 2135288307 292761704</internalNodes>
+      <leafValues>-3.99982929e-02 1.91507600e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 286 -2097153 -1086796888 -553776012 -1355174084 -1354801859 -32769 -9 -1</internalNodes>
+      <leafValues>-6.68292353e-03 1.10617690e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 287 706882160 587307487 2132739714 -547547953 996089600 1064823280 -771224800 1598818460</internalNodes>
+      <leafValues>-9.33881849e-02 9.11451690e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 288 -352322577 -660677417 -1077944845 -1121228 209164479 -1389626646 1709172199 -168299270</internalNodes>
+      <leafValues>-1.52304582e-02 5.73712327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 289 873025584 -1808916958 95913789 -1931728768 475743540 -1635136326 101780832 15434902</internalNodes>
+      <leafValues>-4.91753593e-02 1.67792700e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 290 679477264 -1963055004 -1099548745 783031564 135278128 -1178804232 455105505 671613232</internalNodes>
+      <leafValues>-1.04781844e-01 7.68119982e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 291 -705171145 -808790870 -1043073100 -989925086 796177835 -1897364117 339570973 -973088578</internalNodes>
+      <leafValues>-1.93748847e-02 3.85863818e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 292 1740611538 2046787407 -24710 -939538457 -16925708 2080373483 -1778401704 -16823617</internalNodes>
+      <leafValues>-2.10674033e-02 3.78724448e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -820016294 709183679 58796210 687958254 2070072162 1178796598 -529471034 1090648115</internalNodes>
+      <leafValues>-3.17152627e-02 2.39274465e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -138936344 -177867010 2112573074 -537420064 -1862797061 32766453 -768105331 -33579522</internalNodes>
+      <leafValues>-9.73430928e-03 7.42888227e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 293 255305344 873486088 -291639837 26563484 -825884276 -2096668384 -1898413430 1163920</internalNodes>
+      <leafValues>-5.02287522e-02 1.62633266e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 294 -1473557753 -1089433794 -1882818505 -1197442668 198510035 212646886 1607272606 1164264784</internalNodes>
+      <leafValues>-4.23686355e-02 1.77072994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 295 1928771283 -195573901 1056619507 1567882231 -168829014 -1160324939 -807449875 -277615709</internalNodes>
+      <leafValues>-1.41020501e-02 5.15371859e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 296 539230720 204480016 821596990 706772848 -1671684572 -1105319593 444951556 171975936</internalNodes>
+      <leafValues>-1.04331717e-01 7.23365974e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 297 542887919 584623940 -675016994 -2044580242 696724354 -1210103453 -8067772 77753592</internalNodes>
+      <leafValues>-6.07853495e-02 1.36319455e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 298 -294650403 -757026817 1666671327 -546927362 1773292275 167309274 -1996290841 -976289578</internalNodes>
+      <leafValues>-2.35047527e-02 3.25604007e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 299 -1998888760 -933560303 -725553713 172138254 -799054992 -560123070 284969156 48648</internalNodes>
+      <leafValues>-6.51522875e-02 1.15190241e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 300 -1564316474 -1400094399 -1499759329 676202281 -2045097439 -1423128263 1487616855 1220426567</internalNodes>
+      <leafValues>-4.35046330e-02 1.68341696e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 301 -93914145 -134788227 1034304475 526519931 -751648042 -27296138 -10240494 -15499589</internalNodes>
+      <leafValues>-1.21234898e-02 6.28036931e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 302 35586560 48236456 1078444032 1074330244 625934626 115524055 1198732098 1163386787</internalNodes>
+      <leafValues>-1.14329860e-01 6.74950937e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 303 -713033837 2139615398 -336220239 -52562129 580223979 774310625 -382319223 -570425873</internalNodes>
+      <leafValues>-1.49756810e-02 4.92075756e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 304 2143318434 1940961896 -544482538 2139343535 2005601507 1048199067 -2038462717 1987801122</internalNodes>
+      <leafValues>-4.68525775e-02 1.60761978e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
    <_>
-    <maxWeakCount>100</maxWeakCount>
-    <stageThreshold>-2.51129985e+00</stageThreshold>
+    <maxWeakCount>363</maxWeakCount>
+    <stageThreshold>9.49348748e-01</stageThreshold>
     <weakClassifiers>
      <_>
-      <internalNodes>0 -1 192 -285299058 -554107489 -107301476 -17104897 -1879070805 -16777730 -822112257 -4202497</internalNodes>
-      <leafValues>-1.87124997e-01 3.74249995e-01</leafValues>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 440 -1105248 -53745 -1179651 -8962385 -34081291 -9 -270593 -58433</internalNodes>
-      <leafValues>-2.12660804e-01 2.76739419e-01</leafValues>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 441 -2097185 -4 -65 -1 -530441 -33 -528425 2147483391</internalNodes>
-      <leafValues>-2.18440071e-01 2.50389844e-01</leafValues>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 442 987755263 -67596256 -2119768643 1475281568 739831787 -75282018 630679551 2147444727</internalNodes>
-      <leafValues>-2.02345744e-01 1.96208283e-01</leafValues>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 367 -807744307 -148912017 -410566241 688368419 -117733124 -327424 -1205535320 -1442140497</internalNodes>
-      <leafValues>-2.12193280e-01 1.75076127e-01</leafValues>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 443 356995729 533013008 -2130315889 932140803 1024321672 -1744486391 825501707 469752626</internalNodes>
-      <leafValues>-3.48965794e-01 1.00482464e-01</leafValues>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 444 1565917183 522242961 349782406 -1195277433 1586123216 -7694200 1930783214 -68171021</internalNodes>
-      <leafValues>-1.87418371e-01 1.81837544e-01</leafValues>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 445 -1028137137 1081822765 -1102882549 7467357 -166836152 -9592422 -386300928 -260573446</internalNodes>
-      <leafValues>-2.23582238e-01 1.39854550e-01</leafValues>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 365 -1938873561 -2032685533 -2029975038 -286022270 1929212723 772797040 -772053663 -239601901</internalNodes>
-      <leafValues>-2.18201578e-01 1.45230204e-01</leafValues>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 446 -724515844 -1695538724 378001561 -1095306795 -1436634955 -2891800 -1462106755 184042852</internalNodes>
-      <leafValues>-2.90705740e-01 1.04905166e-01</leafValues>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 110 -460984574 -42675051 -640299747 -581324524 1328123659 -1073823078 1548174091 1937310720</internalNodes>
-      <leafValues>-3.15158784e-01 9.75844935e-02</leafValues>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 447 111290704 240650330 -1567127028 555459955 750783632 -125385084 -810841560 -1163943205</internalNodes>
-      <leafValues>-3.50773543e-01 8.32220316e-02</leafValues>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 448 1061321973 -1730355980 -1807021571 -1931619104 639569986 -1165287261 74469380 218013864</internalNodes>
-      <leafValues>-2.30350807e-01 1.28497481e-01</leafValues>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 449 -328732950 -2133089291 1820620022 -1006534962 -205916668 1463890448 -514271712 1900542255</internalNodes>
-      <leafValues>-2.81213760e-01 1.00929715e-01</leafValues>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 450 -1567498102 548242708 -654256643 -14722663 -2066177036 545120694 -708255233 1203761147</internalNodes>
-      <leafValues>-2.44447336e-01 1.18867762e-01</leafValues>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 261 828059904 2287356 59872270 -1543566952 992723716 462002330 327682319 -1062241</internalNodes>
-      <leafValues>-3.74523431e-01 7.76371583e-02</leafValues>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 199 -932729046 -941683293 -116263563 -475068657 -657280086 -659837366 -205997060 -274583679</internalNodes>
-      <leafValues>-1.66473299e-01 1.65947646e-01</leafValues>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 451 1003229992 -1886745188 1985419264 -1114072 -1886667801 211413698 2131170565 -536883780</internalNodes>
-      <leafValues>-2.79534131e-01 1.00663781e-01</leafValues>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 452 1019223312 1063007285 -921112589 691028833 -1429160991 -1161991437 -1482941441 706741043</internalNodes>
-      <leafValues>-3.01896125e-01 8.84230286e-02</leafValues>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 453 -297074693 -655191657 420722051 -598176204 1145061872 -862674444 1413562455 -70823740</internalNodes>
-      <leafValues>-2.31674969e-01 1.15398578e-01</leafValues>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 454 -491806462 13296618 1172803840 -488191358 -2086681294 11714699 -2088073373 1200353166</internalNodes>
-      <leafValues>-3.34459037e-01 7.27014616e-02</leafValues>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 138 -1205991336 -1764862911 -1540217746 135803739 -10801636 -552699584 -561336568 -1087701062</internalNodes>
-      <leafValues>-2.67957926e-01 9.05772820e-02</leafValues>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 455 1150180060 261361244 -745997238 735257181 -342734784 -6749040 -808880054 -74775389</internalNodes>
-      <leafValues>-2.07893759e-01 1.17770538e-01</leafValues>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 456 -170925366 830542211 -2109554688 592527872 4194442 -670908416 281346209 1072658894</internalNodes>
-      <leafValues>-3.30802828e-01 7.26508424e-02</leafValues>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 457 1502177782 168704 1964284375 214816220 160124992 -757751515 1149522500 720309036</internalNodes>
-      <leafValues>-3.34485263e-01 7.31871873e-02</leafValues>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 458 41951010 -1528786868 -784951849 -320863051 8456617 -1616887553 756615629 -863172143</internalNodes>
-      <leafValues>-2.20474765e-01 1.12537801e-01</leafValues>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 459 -148922374 -60108480 -719739408 -185081424 1735210450 35555104 1350923207 -680536329</internalNodes>
-      <leafValues>-1.60905674e-01 1.50578067e-01</leafValues>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 460 -774948645 -666299294 419109337 295512841 -243821368 -393459872 -1728333822 -1738933300</internalNodes>
-      <leafValues>-1.46809593e-01 1.67243853e-01</leafValues>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 461 -345507021 -866598414 165201389 -1500729168 1869329343 -1085086333 585845571 -2634766</internalNodes>
-      <leafValues>-1.81436464e-01 1.33522287e-01</leafValues>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 391 -428266465 333140639 -1693069409 240238879 -1078333296 -68280070 -1660784876 -1165557873</internalNodes>
-      <leafValues>-1.74427807e-01 1.38074324e-01</leafValues>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 268 -690995116 -1160395493 -269549579 2078650161 -1728615260 -657195 -20123659 -1374556537</internalNodes>
-      <leafValues>-1.46044165e-01 1.67301014e-01</leafValues>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 462 485773904 713071050 957910288 189731844 30109712 -643250000 1302988097 -2388018</internalNodes>
-      <leafValues>-2.56578833e-01 8.88925791e-02</leafValues>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 259 1016490 -2065752031 -263660402 211232140 9701294 4469899 1703940319 98762739</internalNodes>
-      <leafValues>-3.92187804e-01 5.65025434e-02</leafValues>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 131 -53414147 -134293103 1038436333 -1293016902 -4214912 -4341771 737550384 -1160109326</internalNodes>
-      <leafValues>-8.70832279e-02 2.78328091e-01</leafValues>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 463 -1426672909 -84214025 -1572816434 691512049 -1433701628 -1362189782 417156702 -698913154</internalNodes>
-      <leafValues>-1.58363268e-01 1.45394698e-01</leafValues>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 464 11228409 144060949 957430655 186991179 -87946540 -74315604 -1078948341 -484713940</internalNodes>
-      <leafValues>-1.78411946e-01 1.32699564e-01</leafValues>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 465 -486862061 10669941 78495019 -287185071 -727378942 257496318 -155058353 -1023950353</internalNodes>
-      <leafValues>-1.53337553e-01 1.50331110e-01</leafValues>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 329 -140664312 1968493142 1477631424 -71239346 -1306194109 997339519 -668816598 -82632849</internalNodes>
-      <leafValues>-1.93073973e-01 1.15584999e-01</leafValues>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 466 378019380 368072754 792783317 416816049 2027814117 -1565811879 -543080724 -1460639348</internalNodes>
-      <leafValues>-2.68583387e-01 8.45041946e-02</leafValues>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 467 889452450 -925104630 1141769412 -1067710842 -694433305 -996292213 -796203196 14863298</internalNodes>
-      <leafValues>-4.08301622e-01 5.60493730e-02</leafValues>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 290 -1498537436 -17072665 -1064969 737789229 -1141789644 -273305997 -271142109 -1351931889</internalNodes>
-      <leafValues>-1.18364133e-01 2.10615858e-01</leafValues>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 468 -408509661 -272309870 -1584304269 1876346574 1325640583 1731314319 1161953399 -382900432</internalNodes>
-      <leafValues>-2.28017941e-01 1.07544392e-01</leafValues>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 469 -975660366 -1191086881 284050 1872264666 -255489146 -1207926038 315354639 -285323378</internalNodes>
-      <leafValues>-1.56035691e-01 1.51995614e-01</leafValues>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 362 -436294908 -604166285 -272630209 -81580255 -659096106 -1082143221 -8851457 -81003121</internalNodes>
-      <leafValues>-9.48249549e-02 2.60705948e-01</leafValues>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 470 43927088 70783257 1459621143 74474367 -1558510848 -1168250204 -1710619584 168300483</internalNodes>
-      <leafValues>-2.94896007e-01 7.74579272e-02</leafValues>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 37 -2038905780 117818926 -852427035 70092677 -398941478 122376475 -2043525844 4343246</internalNodes>
-      <leafValues>-4.28642005e-01 4.97126989e-02</leafValues>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 202 112005890 10936488 823906320 1978543896 2098436978 12649251 285977911 1711100726</internalNodes>
-      <leafValues>-3.44717830e-01 6.21996298e-02</leafValues>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 471 -2098177 692011219 -1104004578 477768622 -268722498 -4099 -1146189110 -609027478</internalNodes>
-      <leafValues>-6.22780621e-02 3.69709224e-01</leafValues>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 472 -603614038 -61057665 -654092533 550862724 -989778414 357716079 -527878877 1987470081</internalNodes>
-      <leafValues>-4.17110771e-01 5.64004816e-02</leafValues>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 473 -1969410960 718022538 1234007199 438970626 684208244 -1147973447 1330263537 263746852</internalNodes>
-      <leafValues>-3.10437351e-01 6.90642223e-02</leafValues>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 474 -1405131267 -938763755 1895851257 302905370 -491134476 -569808766 1838739696 986414847</internalNodes>
-      <leafValues>-1.54170066e-01 1.42480254e-01</leafValues>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 475 -52502701 -1131215437 -746006198 -210249744 -723700864 556527982 -852445176 -117903588</internalNodes>
-      <leafValues>-1.62277639e-01 1.39986917e-01</leafValues>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 213 681712176 -648739889 833714 214719439 -1357248512 -116866944 -1143330272 -69554690</internalNodes>
-      <leafValues>-3.97845626e-01 5.53544760e-02</leafValues>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 476 191297230 -1026762454 839589902 706056668 1286789728 1483966472 856370954 -1079049269</internalNodes>
-      <leafValues>-2.32314333e-01 9.53344181e-02</leafValues>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 477 -243404587 -188916948 242950432 149371938 79082737 -335679556 586482283 -1342257409</internalNodes>
-      <leafValues>-8.70304257e-02 2.56846666e-01</leafValues>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 81 -2057127648 -252077645 -1357820169 -170338480 35668736 543629383 -1014498639 2012350469</internalNodes>
-      <leafValues>-2.63686866e-01 8.86324644e-02</leafValues>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 478 -1674472399 1949958119 -50745665 -25608325 547493797 -1192001 532553374 -1948013201</internalNodes>
-      <leafValues>-1.05047353e-01 2.09838182e-01</leafValues>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 479 -1884645584 103285443 -56366251 -594450396 -473177443 -1902463049 364106513 -973874476</internalNodes>
-      <leafValues>-1.82398036e-01 1.22996770e-01</leafValues>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 480 -1130109178 2008216291 -1770149953 -1365456862 -508562001 -965740737 -1798322725 -437271178</internalNodes>
-      <leafValues>-1.20836996e-01 1.85211986e-01</leafValues>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 105 -1905741917 -201402126 -707071617 -537433918 598194107 706394871 159352215 1311626720</internalNodes>
-      <leafValues>-1.60425141e-01 1.32181808e-01</leafValues>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 481 2058038863 2019826134 643458346 -753307625 1723339540 1082381229 -752605630 -585700470</internalNodes>
-      <leafValues>-1.63420156e-01 1.34234101e-01</leafValues>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 482 403714900 -1148670101 1989130198 -1613880568 -49542003 -1091944312 -1392301606 -1074062722</internalNodes>
-      <leafValues>-2.80667216e-01 7.71007463e-02</leafValues>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 483 -352061662 1073928028 -1949021978 1141018916 -1392192720 109281968 -2119552670 1159166522</internalNodes>
-      <leafValues>-3.27663153e-01 6.33027554e-02</leafValues>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 484 -1099086215 2070348235 -1359087723 -1318920587 -1793004457 -5075621 -348545286 -1307910845</internalNodes>
-      <leafValues>-1.41694456e-01 1.51940808e-01</leafValues>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 485 -719993888 -1317759341 -679355950 -354979644 -552745657 1653443277 -561923473 664784891</internalNodes>
-      <leafValues>-2.32721373e-01 9.48084295e-02</leafValues>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 486 -537975040 2057251863 -1848845090 957029699 2076603557 1954636419 -1550519848 1058749950</internalNodes>
-      <leafValues>-1.98819086e-01 1.12008780e-01</leafValues>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 487 235811312 1609044818 1513127935 -1677889079 1310670332 -624425366 -1378481313 -354131680</internalNodes>
-      <leafValues>-2.23146453e-01 9.56964940e-02</leafValues>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 488 -827592293 -529010889 1449391282 -1275150739 -1250708529 1945589325 -612434410 -751315521</internalNodes>
-      <leafValues>-1.09396316e-01 1.98502541e-01</leafValues>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 360 -904235561 -547163322 -1654564664 1964155138 253776718 -855456151 1078678599 -1803161354</internalNodes>
-      <leafValues>-2.01431841e-01 1.03997663e-01</leafValues>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 206 1116726002 615995857 336183936 551473330 269450836 369635520 1929454182 14104566</internalNodes>
-      <leafValues>-3.62372160e-01 5.95301911e-02</leafValues>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 489 -1915614162 -1637931940 822353950 169544429 541547472 -1944534502 1112565453 1614883598</internalNodes>
-      <leafValues>-3.11427385e-01 7.24333823e-02</leafValues>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 490 456860803 801435680 -1736340217 634148008 1803923170 68108418 -1308317052 275759112</internalNodes>
-      <leafValues>-2.92912811e-01 7.27729201e-02</leafValues>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 491 -1374980557 -506797578 70801799 -2030404906 559253877 1323739197 115094597 1153810896</internalNodes>
-      <leafValues>-2.73675293e-01 8.24111551e-02</leafValues>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 492 -708868192 621143043 -2055015760 234354065 -465437200 -2143559053 -355890975 597929931</internalNodes>
-      <leafValues>-1.50379717e-01 1.47399113e-01</leafValues>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 493 -394214288 -662359819 -368041518 -338635032 2062610860 -671686132 -207571983 -1979179832</internalNodes>
-      <leafValues>-3.29142302e-01 6.53302222e-02</leafValues>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 494 1939566306 817139884 303139211 1655307999 1916781824 818607687 -944622767 10879240</internalNodes>
-      <leafValues>-2.83883154e-01 7.46792629e-02</leafValues>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 495 -1040187400 -542200322 -340942176 -87304 -805324865 -1904214161 671081949 -536872961</internalNodes>
-      <leafValues>-7.50210956e-02 2.77314126e-01</leafValues>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 496 44902563 143861014 -665285665 675941835 -368072589 -1079236621 2088321088 -1942447341</internalNodes>
-      <leafValues>-2.40007117e-01 8.59936699e-02</leafValues>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 497 -466747266 1346633845 -1396018066 550506787 -1813061564 436292395 -950993076 -233701810</internalNodes>
-      <leafValues>-2.08624274e-01 9.73764583e-02</leafValues>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 498 -159973611 -223101490 2147154172 -72720609 -1533145515 -1084358721 -158138420 -51118281</internalNodes>
-      <leafValues>-1.03779621e-01 1.92459896e-01</leafValues>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 306 39912016 765091551 168954378 711068815 1986467737 -207254513 -207541662 1059467783</internalNodes>
-      <leafValues>-3.13673139e-01 6.78216442e-02</leafValues>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 499 1917104417 919050705 -201204244 -70058790 580485745 844305985 -1123885205 1345520770</internalNodes>
-      <leafValues>-2.63140559e-01 8.27820525e-02</leafValues>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 130 -486605180 -1631972386 408453477 -2140500686 -1489728256 -124944764 1363400980 1194804253</internalNodes>
-      <leafValues>-2.40032360e-01 8.89354199e-02</leafValues>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 292 -1498238542 -962547472 1888737567 -784043324 -1911972870 -542310408 1275208865 -866642476</internalNodes>
-      <leafValues>-2.58370429e-01 8.80696326e-02</leafValues>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 500 1123092002 678152003 -1463507597 -1342736606 -536185490 1880130246 1355048484 -2065437785</internalNodes>
-      <leafValues>-2.23952711e-01 9.85076055e-02</leafValues>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 501 -529924090 -1774415571 -1791146666 739073969 -1412126236 -1084901312 -281232095 -1441617385</internalNodes>
-      <leafValues>-1.86148927e-01 1.14200778e-01</leafValues>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 502 377515998 312336089 -972717555 751686035 13509200 -2087747541 -150950026 1401472385</internalNodes>
-      <leafValues>-1.92442670e-01 1.07852131e-01</leafValues>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 503 846945475 -1288208785 1647667459 942701396 1574042312 -1269042654 1850789065 -934216598</internalNodes>
-      <leafValues>-1.71568543e-01 1.20589741e-01</leafValues>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 504 -1313898223 -1865767184 633983363 -1603875700 65527063 -2088005494 1078400579 803205291</internalNodes>
-      <leafValues>-1.86382577e-01 1.06813140e-01</leafValues>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 505 -999051574 250282055 1879086102 -907901064 -1009015607 -1138815360 -1934698196 136881482</internalNodes>
-      <leafValues>-3.08036774e-01 6.46144152e-02</leafValues>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 506 9314498 1188550451 -1819938807 192982222 1953864084 -315381103 1077369171 -59883436</internalNodes>
-      <leafValues>-2.14696392e-01 9.00182799e-02</leafValues>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 507 -654484079 -2101660282 2147351575 -105775856 684750281 -353632301 -2067336161 -1373656257</internalNodes>
-      <leafValues>-8.49784389e-02 2.48579353e-01</leafValues>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 426 -1039891888 1515718202 -989229592 -20264550 -447002687 -1497627822 -342105128 387925438</internalNodes>
-      <leafValues>-1.58707887e-01 1.28761858e-01</leafValues>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 508 -1775340510 -923703754 -4344082 -1150468212 -1971443737 -1999091 -85070209 -1895100849</internalNodes>
-      <leafValues>-7.54820928e-02 2.55948693e-01</leafValues>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 509 720766986 545546248 -1288849998 830137016 143860326 760101334 95879285 10900693</internalNodes>
-      <leafValues>-4.68210310e-01 4.17742878e-02</leafValues>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 510 686300976 581328938 328159177 715960972 577831936 -376623437 913244160 712925856</internalNodes>
-      <leafValues>-4.15567487e-01 4.36868183e-02</leafValues>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 229 -1000167194 1166001947 2147451639 -781384954 -1007429708 293031287 -445340161 1106749239</internalNodes>
-      <leafValues>-1.35094002e-01 1.44257471e-01</leafValues>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 511 -1739618470 -1770060759 -2143267272 4893757 -1899256260 -892591454 143548474 136768640</internalNodes>
-      <leafValues>-3.19612801e-01 6.20651357e-02</leafValues>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 54 1758453903 1521517259 -1962890889 -1810480248 444517446 1796472906 476474315 1743742658</internalNodes>
-      <leafValues>-1.63818151e-01 1.21104360e-01</leafValues>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
      </_>
      <_>
-      <internalNodes>0 -1 167 -961347456 -1200105689 572934909 -1562650406 505809698 1616891959 1245772490 -159468465</internalNodes>
-      <leafValues>-1.79914206e-01 1.08123519e-01</leafValues>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 163 -288715058 1423711867 -1275191304 -1164429205 -1426084660 -1368141825 -8999192 -74257494</internalNodes>
+      <leafValues>-2.87389401e-02 6.14523925e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 164 -204492510 -1007947838 1699946672 -203951406 288071986 61788349 120320258 1156042159</internalNodes>
+      <leafValues>-4.83223349e-02 3.11417934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 165 -564142095 -50537508 -1342319210 -1361081816 -1076898575 -1078086220 566039600 -1464101446</internalNodes>
+      <leafValues>-2.13517398e-02 6.51087537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 166 854957619 855358840 2071852859 1155481469 -423639646 -206836089 533954423 1070538216</internalNodes>
+      <leafValues>-3.00562009e-02 4.45463210e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 167 2143745396 1008741424 1068873592 -1073861470 245255409 -483843 -1883273473 -1979711745</internalNodes>
+      <leafValues>-3.75770219e-02 3.86694372e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 2052321531 -1427711246 543630850 66043050 -92539548 -2101249 599209746 -270338</internalNodes>
+      <leafValues>-2.93879285e-02 4.26146016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 168 1893941314 -670104572 2117746654 460533357 -658590576 -71779902 -659884896 404291208</internalNodes>
+      <leafValues>-5.09562120e-02 2.73480248e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 169 776209488 1014568788 -1686799001 -5521405 -1443909963 -33708047 -539185803 -1425990093</internalNodes>
+      <leafValues>-3.17456722e-02 3.98584194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 170 -3146241 -168184834 -1409663746 -1619912965 -8667512 -780297 -107823944 -6099270</internalNodes>
+      <leafValues>-1.39162084e-02 9.71586853e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 171 -13967470 -740910081 -277241961 1319791199 -98290030 -1682063430 -675433569 -145368305</internalNodes>
+      <leafValues>-2.50058323e-02 4.88136411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 172 -135318656 -341672134 -1074977824 -77492 -1372340763 -1895825665 -1084030768 -33565748</internalNodes>
+      <leafValues>-3.05423364e-02 4.64086384e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 603987984 682758269 38863550 711196696 214958096 -1631540808 720898064 -1425014254</internalNodes>
+      <leafValues>-1.10563986e-01 1.12321284e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 174 1391669970 -1874921474 -110364052 1533968562 -2103962750 -123624920 138747134 1329938894</internalNodes>
+      <leafValues>-3.23741436e-02 3.84876728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 175 -1348275278 -628424976 -1244816400 -691734304 -2080070988 -2009006350 276629043 -708460393</internalNodes>
+      <leafValues>-4.35690805e-02 2.81761084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 176 -613973758 -423785810 -664835327 -841094058 86189346 33547436 269993223 1170731991</internalNodes>
+      <leafValues>-5.38682193e-02 2.26506591e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 177 1063187447 478987230 1869330552 750444238 150912244 -1074072321 2028274864 -1701103896</internalNodes>
+      <leafValues>-2.95878537e-02 4.00953405e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 178 -631875630 -262949614 -232851748 -230802038 -2031327616 79396666 -544998670 1738263035</internalNodes>
+      <leafValues>-4.83181700e-02 2.52616219e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 179 -501874688 1616849583 -1576620978 6433420 -1070135996 1734889054 -2130770880 1915972131</internalNodes>
+      <leafValues>-9.62917358e-02 1.22165745e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 180 -806368381 22542615 -1332068480 764531398 -867531128 1886903104 -520125824 -791283770</internalNodes>
+      <leafValues>-3.59217264e-02 3.30245644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 181 975185734 844586710 1272807254 540280516 -1073565952 -1087920593 -970674688 1883243524</internalNodes>
+      <leafValues>-7.52486587e-02 1.51185431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 182 -1605732047 -26148878 1584264183 -52625609 -1507448910 -304679209 -2028391185 -1936916265</internalNodes>
+      <leafValues>-3.05830073e-02 3.76934633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 183 -1050426781 1279246957 281608378 1620078339 863113746 2097784 -428880854 1078452831</internalNodes>
+      <leafValues>-4.28850278e-02 2.65761130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 184 -1885145677 -69026270 2122183127 2044216480 791719931 -1925700464 265573559 -575061787</internalNodes>
+      <leafValues>-3.66452485e-02 3.51980142e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 185 -163318013 -1066689888 1921509856 -809168134 271318130 2018482 -1770005239 93846519</internalNodes>
+      <leafValues>-4.00177240e-02 2.75192522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 186 -21432355 -1090864486 -1149633553 1073688498 -889514448 -21327692 -1748294712 -1357094</internalNodes>
+      <leafValues>-2.01541297e-02 5.36415204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 187 -13697326 1079129522 1656436776 707920946 2002214222 1078026236 -251872190 2046246906</internalNodes>
+      <leafValues>-3.64697464e-02 3.06379534e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 188 996091650 422290983 -484709712 302112654 -1023528077 394157937 -1694831362 822066671</internalNodes>
+      <leafValues>-5.11822589e-02 2.35575121e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 189 -353216621 -151438217 -1094847307 -50356389 -244279749 -337175139 -1617434177 -859891649</internalNodes>
+      <leafValues>-1.87907293e-02 5.61441146e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 190 -860649396 221581070 -1173378889 92105 -468134680 -848754168 -659496776 52232</internalNodes>
+      <leafValues>-7.75287226e-02 1.49739841e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 191 -628481246 -1742830944 -547487765 -521664000 34022502 405329900 1343508830 1077952594</internalNodes>
+      <leafValues>-5.94586320e-02 1.83666907e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 192 -1849051872 -1978760844 1575469908 -839518967 381761969 -1885684059 62263457 -1915880711</internalNodes>
+      <leafValues>-4.05383930e-02 2.67211720e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 193 -265033438 -769458369 -117489730 -276627650 -134742211 -1246019649 -1346792420 -1779234534</internalNodes>
+      <leafValues>-2.82572787e-02 3.68183181e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 194 889135172 137276158 5129728 -1968981053 190787332 1791994345 -529881474 -341120061</internalNodes>
+      <leafValues>-6.84034079e-02 1.49442852e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 195 -167926684 -469250811 1073544116 -846861449 -1514144796 -1143655979 -1371402356 -1549563255</internalNodes>
+      <leafValues>-2.84883603e-02 3.55020203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 196 -1319759113 343822975 -1375867186 -1269783812 -2029811197 -1264082069 -585660640 -549167154</internalNodes>
+      <leafValues>-2.69582439e-02 3.70506868e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 197 -121159587 1549113363 -55710465 454206799 -788806956 -10526923 -1808992552 -1173295350</internalNodes>
+      <leafValues>-3.69392373e-02 2.83768475e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 198 -1082680582 -63897673 -1078321614 2054356860 -1082151169 1669021525 -38825992 -13902081</internalNodes>
+      <leafValues>-2.39924844e-02 5.05052842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 199 -1877107414 -513221406 458554330 -1560839169 15811684 584341287 -191352207 2011027199</internalNodes>
+      <leafValues>-5.71960062e-02 1.93893090e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 200 900415418 -1920584542 -1656766232 -823144452 1475720959 229113338 35351549 -1935835969</internalNodes>
+      <leafValues>-4.97265458e-02 2.30506249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 201 707813074 655454165 186665548 709773860 -283150268 -308590358 -82685358 -10519797</internalNodes>
+      <leafValues>-5.29149063e-02 1.99722517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -1059010272 -1061948737 1970927672 -135085314 -1028128925 -708313621 -743446838 -268440773</internalNodes>
+      <leafValues>-1.87139418e-02 5.52255064e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 202 1338986463 1095959111 -1493214470 22934899 -238058036 2110682648 -327816000 -262799726</internalNodes>
+      <leafValues>-2.94873025e-02 3.51927057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 203 1525176788 985296373 -893248752 848839545 -69707452 -97550 -1145679280 -1344587022</internalNodes>
+      <leafValues>-3.69613655e-02 2.78391466e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 204 -529341708 -159505521 -4423929 -277934321 -1108361487 -1073749073 -1422029507 -275834081</internalNodes>
+      <leafValues>-1.65669825e-02 5.94161153e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 205 1650623008 1251904823 -69409892 -311383124 1235952437 998188031 -1103745139 3072</internalNodes>
+      <leafValues>-7.72057548e-02 1.41875809e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 206 -1599427802 2129047551 -587802154 -136329153 41140011 752775582 1333200271 -974486439</internalNodes>
+      <leafValues>-3.40221040e-02 3.27295214e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 207 231550464 78482958 -1638785300 445996 -1317164544 803090110 863804426 552519816</internalNodes>
+      <leafValues>-1.18538015e-01 8.83765519e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 208 27992066 -2101284888 -403320380 -453706524 198051135 1300348655 15684672 1174396925</internalNodes>
+      <leafValues>-7.25543797e-02 1.37628838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 209 -1468321792 -1467465332 1611967730 139727702 364753136 -1462232573 536877088 567040</internalNodes>
+      <leafValues>-9.54845175e-02 1.00811962e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 210 -757078221 -1028132046 -1836974522 -720909434 1631672631 -1058342080 1960269648 -1056640253</internalNodes>
+      <leafValues>-3.04845721e-02 3.35900187e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 211 -278196 1533488943 -159712293 858479917 -1499467030 -273584 -75972616 -739647489</internalNodes>
+      <leafValues>-2.07147170e-02 6.06046617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 212 -1423182862 -177569742 -606100771 -1837854 245622527 -1349535386 1414469071 -815294977</internalNodes>
+      <leafValues>-1.92237608e-02 5.89389242e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 213 -140511753 -1146569800 -1104726372 -217448 -950560833 -1482686467 -1879582795 -11044</internalNodes>
+      <leafValues>-1.73690170e-02 6.92233145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 214 -727102174 -1234213361 -296296661 -49127700 29044143 -1229857382 -1397227680 540172544</internalNodes>
+      <leafValues>-6.70856610e-02 1.65169295e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 215 -1069413666 444008982 975626216 704669414 -228954272 -5167226 -391713214 -213893310</internalNodes>
+      <leafValues>-4.28707153e-02 2.39776950e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 216 1123722222 -205574994 -650401795 1437935485 -676743234 -645946164 -150938129 1158458860</internalNodes>
+      <leafValues>-3.63650471e-02 3.17850746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 217 -386412821 1376791053 -261192090 841281306 1979698383 930418181 -352597366 -93067521</internalNodes>
+      <leafValues>-1.87718626e-02 5.20394035e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 218 1624753275 45557807 -676134977 1060089775 1943529461 -1080122643 -1086849611 2342575</internalNodes>
+      <leafValues>-3.46055850e-02 3.30632105e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 219 -1897746912 -293806145 -596181011 -323244953 -278220877 -33558593 -335827189 -1894806525</internalNodes>
+      <leafValues>-2.27709785e-02 4.32002060e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 32336 236989472 259987321 -1883371488 205848593 -6771723 513674304 -1983184789</internalNodes>
+      <leafValues>-6.88191131e-02 1.50980847e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 221 -1610552800 -117688868 -168798755 -570630288 168034977 -23344396 1158088311 -934276032</internalNodes>
+      <leafValues>-6.36592209e-02 1.54054072e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 222 -1582469166 -1438315516 -1304235438 -1760825490 1857882097 -539488888 -577209071 -1920148088</internalNodes>
+      <leafValues>-3.22952382e-02 3.02424729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 223 -144443102 -201589801 -763363363 -637936673 1112768805 -730399234 -1452176115 -715923890</internalNodes>
+      <leafValues>-2.93645021e-02 3.76439020e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 224 -771917338 653980741 -1330423809 -1400807939 -823497900 -1478493511 -4948365 1326117956</internalNodes>
+      <leafValues>-3.59581448e-02 2.67830510e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 225 893648492 776317232 59410530 641946872 1509647684 995088532 612311048 121340556</internalNodes>
+      <leafValues>-5.36883958e-02 1.71898827e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 226 718715707 -961897506 1871151099 -855716616 -1118954506 922481549 192888627 -808103724</internalNodes>
+      <leafValues>-4.35367860e-02 2.26317327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 227 -274464853 -576129806 -9546633 -706235176 -281155933 -1949907618 1206846347 -539508501</internalNodes>
+      <leafValues>-1.63693223e-02 5.61300032e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 228 -1932866043 -151669339 -52432915 635989725 -1081671755 -553788481 -1108643935 -1431088861</internalNodes>
+      <leafValues>-2.70380247e-02 3.41491960e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 229 -524599226 -1994958257 -43378306 339304213 -127669544 -24020672 -185035304 -1744773480</internalNodes>
+      <leafValues>-4.67447974e-02 2.05866285e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 230 -269508182 -990507227 -33760 -134274638 1149105365 83727485 -1612197643 -705045013</internalNodes>
+      <leafValues>-2.36508157e-02 4.64381427e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 231 -24129909 -53542998 -1242957268 -1614742300 71635022 -528955673 4543711 -985313178</internalNodes>
+      <leafValues>-2.91026495e-02 3.20697203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 232 1412810438 1614038166 -2752931 1993568495 -1781177116 -2114015042 -1504940603 77841800</internalNodes>
+      <leafValues>-4.40284871e-02 2.10628305e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 233 -1327619056 1047928533 1375123253 745093567 -304734687 -6608013 -675377220 -1434450811</internalNodes>
+      <leafValues>-4.90461588e-02 1.95104815e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 234 419583088 -1129463886 208478769 -1398982632 -1781317707 -1343244058 218055761 -2002791186</internalNodes>
+      <leafValues>-3.91205139e-02 2.38279551e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 235 186587999 -25420556 -49197235 -88293112 -1363691229 817115173 -628509470 1912590489</internalNodes>
+      <leafValues>-4.29665558e-02 2.36289054e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 236 724250286 -354509025 -2886958 -13700432 226266507 604504029 1203192211 1399993527</internalNodes>
+      <leafValues>-3.96727659e-02 2.64091194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 237 -570425433 230031223 -340787235 32335767 -135653474 402650934 -218316813 -1001002327</internalNodes>
+      <leafValues>-1.69733819e-02 5.39635792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 -2228227 -4702992 -813721605 -541128656 -1126317579 -4543491 -1612829064 -1342456341</internalNodes>
+      <leafValues>-1.04010422e-02 8.63163918e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 238 -1109942489 -188748417 2147458934 -268440585 -238568641 -1410339663 -1079307777 -873278717</internalNodes>
+      <leafValues>-1.94472037e-02 4.89935204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 239 -1567952766 -716561184 -541598210 1485578432 -1979305182 -1185230304 224085371 1526748160</internalNodes>
+      <leafValues>-5.64090684e-02 1.63482539e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 240 -1359870976 -998987842 -364730456 -1498634724 -50809551 -586786 -951273471 -1904194559</internalNodes>
+      <leafValues>-6.32102489e-02 1.40170269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 241 -995523584 1147636486 2138828951 -714368219 1974857847 1373104967 -68684627 -2054698616</internalNodes>
+      <leafValues>-2.73655392e-02 3.35248522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 242 -998851705 -789119019 1610349867 -771971378 1078492338 2061413118 1095000567 -187939689</internalNodes>
+      <leafValues>-3.18780430e-02 2.80529875e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 243 1484530692 376540183 -118166019 437815611 -1915437659 -1140904773 -1325646123 -1432307200</internalNodes>
+      <leafValues>-5.38823493e-02 1.66752469e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 244 -84420865 -2623137 -659096050 1937224771 -1116406392 -7471800 -131859030 -67239969</internalNodes>
+      <leafValues>-1.12949517e-02 7.96718746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 245 -817890312 -960212532 889861146 737371742 1951875840 1247480528 952849514 803943015</internalNodes>
+      <leafValues>-3.87663767e-02 2.23229229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 246 296072496 606123560 258950357 -975318100 35462162 -1213221202 608649216 -1933576037</internalNodes>
+      <leafValues>-4.77094464e-02 1.82257779e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 247 389175586 855325694 -142664736 2111027932 308769539 102594068 2146938628 24578678</internalNodes>
+      <leafValues>-6.92319945e-02 1.41563397e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 248 -356356848 -625267777 -120554083 -325207617 248719868 -1412006147 -565825121 -1936784293</internalNodes>
+      <leafValues>-2.18973141e-02 4.01830636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 249 889006510 80719662 -926028626 -1945140048 760558188 47918262 210300335 583128509</internalNodes>
+      <leafValues>-7.32911602e-02 1.22403083e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 250 -347100417 1321667759 899430814 426172766 2002072124 1066747719 -21516194 -479723702</internalNodes>
+      <leafValues>-2.19702963e-02 3.88569981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 251 385024153 -1171074233 1180117999 185827355 1148588480 1735460711 -564277500 -2112815304</internalNodes>
+      <leafValues>-4.56763059e-02 1.88657660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 252 1433399419 1172225775 2137703572 -553715000 1270465279 74897403 1568099710 -437723186</internalNodes>
+      <leafValues>-1.86344478e-02 4.52688076e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 253 795027760 139279128 1499390930 105133874 649638816 -931983264 928857908 7732496</internalNodes>
+      <leafValues>-6.67728037e-02 1.37410406e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 254 -2131600416 726140282 -239961942 588418834 -18791616 2117651625 -395287742 1064660766</internalNodes>
+      <leafValues>-4.33025621e-02 1.92859862e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 285491166 228628430 651564186 668688522 1448307036 277925898 1935358488 821113827</internalNodes>
+      <leafValues>-8.89420658e-02 1.15132080e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 255 -479005406 -222678097 1442477566 -37442466 -541130697 -1900317013 -570507380 125003791</internalNodes>
+      <leafValues>-3.03090829e-02 3.08337398e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 256 -931128798 -84749574 -234479627 -2131746100 -1064169418 -1165744992 172432647 520381440</internalNodes>
+      <leafValues>-6.65208921e-02 1.30102057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 257 -1372679680 -1442239328 1060728320 1678524492 123974193 150653626 377298980 244253850</internalNodes>
+      <leafValues>-5.81812412e-02 1.43133728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 258 -2041118090 2096901882 -541261827 -542331473 226325947 -67584853 -565176321 -324065417</internalNodes>
+      <leafValues>-2.26914138e-02 3.65612842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 259 -641828272 -1111835260 2112696176 -536885096 511696382 -1359824899 855049652 -1342212370</internalNodes>
+      <leafValues>-2.66968943e-02 3.90506722e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 260 -564592642 -25685474 796407711 -1078056904 -325271855 -19359244 -1430877844 -1344329094</internalNodes>
+      <leafValues>-1.45685058e-02 6.59327880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -1443940894 -134902270 -5265042 1097827727 -1820855436 -1610893739 1031420914 1577717694</internalNodes>
+      <leafValues>-2.99008582e-02 3.15934494e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 261 -279080175 528446076 392491325 742100829 -610283727 -1089395916 -64831920 -1172573761</internalNodes>
+      <leafValues>-3.41431797e-02 2.89484467e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 262 -1094741869 -731921388 -1141325925 -1625712145 -721573657 -72557219 -968795 -1422676253</internalNodes>
+      <leafValues>-1.82049181e-02 5.10391332e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -58217590 1886631335 -1430307734 -508377357 -227331499 2086697338 -140460273 -76317717</internalNodes>
+      <leafValues>-2.66000405e-02 3.84291112e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 264 930821124 10427448 -229581686 940645831 -1237192480 -369133562 840628760 808645194</internalNodes>
+      <leafValues>-6.00484870e-02 1.66302323e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 265 -1086341426 -17084743 1879011278 -43028915 -1800602174 -354320536 -622199153 -821081077</internalNodes>
+      <leafValues>-1.63123403e-02 5.48972972e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 266 -1208305919 -235895122 -1778483233 -16861891 603162341 -1883506763 247402687 -2047212538</internalNodes>
+      <leafValues>-2.88918987e-02 3.04169636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 267 691847651 -91838592 936893907 -582421072 215503358 -1485593616 62592225 -1715253036</internalNodes>
+      <leafValues>-3.64767648e-02 2.74285004e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 268 179314288 210307807 605036306 247099031 -635500512 -161259007 -223335920 -1141953862</internalNodes>
+      <leafValues>-7.84876719e-02 1.14826821e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 269 -1342467721 -689005422 2111207935 -725030866 1458979173 -788970846 -1068026560 -1050151822</internalNodes>
+      <leafValues>-2.75412053e-02 3.21356729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 5 -604096164 -327323034 1807740719 -684801312 1811937016 -562399238 -159389827 -143722653</internalNodes>
+      <leafValues>-1.01678446e-02 8.53733197e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 270 -731953968 -182774723 -51102250 924530442 -184631100 -633570695 -1093862152 -1206878841</internalNodes>
+      <leafValues>-3.71857323e-02 2.68480610e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 271 -157814877 -17620776 1610415743 -545427457 -800335945 -268517377 1306000783 -52447426</internalNodes>
+      <leafValues>-1.39230294e-02 5.78039996e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 272 -483680216 -2008887134 69497704 136456934 581619744 6422916 1587118179 1074954603</internalNodes>
+      <leafValues>-4.88862172e-02 1.72876585e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 273 747708940 1012556872 -1939926242 945117361 -1958856655 1675276493 67167163 4520448</internalNodes>
+      <leafValues>-6.63375631e-02 1.29979495e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 274 -1078069412 -55773792 -1778385707 -1402568982 898370924 -4416104 833118460 -1480618774</internalNodes>
+      <leafValues>-2.39851028e-02 3.25163119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 275 1054355204 -1931530673 -984286210 -2066575515 -1442555086 -136201553 -1929972394 288386834</internalNodes>
+      <leafValues>-5.79648949e-02 1.52503205e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 276 -277209094 -9437185 1878783767 1723070463 -67847254 -67129956 -806445153 -25428084</internalNodes>
+      <leafValues>-1.08754169e-02 7.20911995e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 277 69140736 14978058 2760704 44038030 362500393 257810171 219873552 -423760961</internalNodes>
+      <leafValues>-1.09845169e-01 7.51919346e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 278 -928923519 135815224 1895384287 1360053105 654446866 537536102 840142094 2071193091</internalNodes>
+      <leafValues>-3.27220857e-02 2.49463320e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 279 -788792734 -197248449 2147154382 -137827 -302534734 -1094750273 1610149871 -808755953</internalNodes>
+      <leafValues>-1.24125350e-02 6.12050369e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 280 680531316 704785955 207069007 193149498 -1399838720 -268543902 1007495216 -1073796357</internalNodes>
+      <leafValues>-7.88115934e-02 1.01554273e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 281 1079485155 571322176 1447634923 -69425354 836723078 608125607 -544489796 1194062074</internalNodes>
+      <leafValues>-4.61976379e-02 2.08949167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 282 -1965757932 -1365434750 -810238047 -2071614276 -1921253583 -272875951 -1402930425 -1903965117</internalNodes>
+      <leafValues>-2.83188242e-02 2.85231154e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 283 -529272630 -613969314 -13090849 1493514013 -835263508 -783851777 -17301266 -1744259046</internalNodes>
+      <leafValues>-3.12837958e-02 2.60763075e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 284 -541070609 -77353078 427818602 -136720512 1084062414 -1558599799 1124499434 -1044256830</internalNodes>
+      <leafValues>-1.85616966e-02 4.29470018e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 285 -520622766 -428863884 1570528668 -293804172 1094837571 -137166988 2135288307 292761704</internalNodes>
+      <leafValues>-3.99982929e-02 1.91507600e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 286 -2097153 -1086796888 -553776012 -1355174084 -1354801859 -32769 -9 -1</internalNodes>
+      <leafValues>-6.68292353e-03 1.10617690e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 287 706882160 587307487 2132739714 -547547953 996089600 1064823280 -771224800 1598818460</internalNodes>
+      <leafValues>-9.33881849e-02 9.11451690e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 288 -352322577 -660677417 -1077944845 -1121228 209164479 -1389626646 1709172199 -168299270</internalNodes>
+      <leafValues>-1.52304582e-02 5.73712327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 289 873025584 -1808916958 95913789 -1931728768 475743540 -1635136326 101780832 15434902</internalNodes>
+      <leafValues>-4.91753593e-02 1.67792700e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 290 679477264 -1963055004 -1099548745 783031564 135278128 -1178804232 455105505 671613232</internalNodes>
+      <leafValues>-1.04781844e-01 7.68119982e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 291 -705171145 -808790870 -1043073100 -989925086 796177835 -1897364117 339570973 -973088578</internalNodes>
+      <leafValues>-1.93748847e-02 3.85863818e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 292 1740611538 2046787407 -24710 -939538457 -16925708 2080373483 -1778401704 -16823617</internalNodes>
+      <leafValues>-2.10674033e-02 3.78724448e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -820016294 709183679 58796210 687958254 2070072162 1178796598 -529471034 1090648115</internalNodes>
+      <leafValues>-3.17152627e-02 2.39274465e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -138936344 -177867010 2112573074 -537420064 -1862797061 32766453 -768105331 -33579522</internalNodes>
+      <leafValues>-9.73430928e-03 7.42888227e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 293 255305344 873486088 -291639837 26563484 -825884276 -2096668384 -1898413430 1163920</internalNodes>
+      <leafValues>-5.02287522e-02 1.62633266e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 294 -1473557753 -1089433794 -1882818505 -1197442668 198510035 212646886 1607272606 1164264784</internalNodes>
+      <leafValues>-4.23686355e-02 1.77072994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 295 1928771283 -195573901 1056619507 1567882231 -168829014 -1160324939 -807449875 -277615709</internalNodes>
+      <leafValues>-1.41020501e-02 5.15371859e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 296 539230720 204480016 821596990 706772848 -1671684572 -1105319593 444951556 171975936</internalNodes>
+      <leafValues>-1.04331717e-01 7.23365974e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 297 542887919 584623940 -675016994 -2044580242 696724354 -1210103453 -8067772 77753592</internalNodes>
+      <leafValues>-6.07853495e-02 1.36319455e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 298 -294650403 -757026817 1666671327 -546927362 1773292275 167309274 -1996290841 -976289578</internalNodes>
+      <leafValues>-2.35047527e-02 3.25604007e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 299 -1998888760 -933560303 -725553713 172138254 -799054992 -560123070 284969156 48648</internalNodes>
+      <leafValues>-6.51522875e-02 1.15190241e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 300 -1564316474 -1400094399 -1499759329 676202281 -2045097439 -1423128263 1487616855 1220426567</internalNodes>
+      <leafValues>-4.35046330e-02 1.68341696e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 301 -93914145 -134788227 1034304475 526519931 -751648042 -27296138 -10240494 -15499589</internalNodes>
+      <leafValues>-1.21234898e-02 6.28036931e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 302 35586560 48236456 1078444032 1074330244 625934626 115524055 1198732098 1163386787</internalNodes>
+      <leafValues>-1.14329860e-01 6.74950937e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 303 -713033837 2139615398 -336220239 -52562129 580223979 774310625 -382319223 -570425873</internalNodes>
+      <leafValues>-1.49756810e-02 4.92075756e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 304 2143318434 1940961896 -544482538 2139343535 2005601507 1048199067 -2038462717 1987801122</internalNodes>
+      <leafValues>-4.68525775e-02 1.60761978e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 305 1078986242 1206172747 1680939997 -2065907771 881255216 343747511 1895825140 548896032</internalNodes>
+      <leafValues>-6.08056858e-02 1.67545434e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 306 -733817872 -554934729 262331199 -1434045222 -1450394123 -1077101380 -1156694084 -1144343506</internalNodes>
+      <leafValues>-1.80702657e-02 5.19985892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 307 1466663195 72337598 391232358 96850917 1641066683 37792848 1720080164 1305469089</internalNodes>
+      <leafValues>-3.01175639e-02 3.09314113e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 308 -501416140 1996008597 432062462 -17910465 -25772035 -1073760709 -268458277 -1430315493</internalNodes>
+      <leafValues>-1.64082963e-02 5.09110503e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 309 854599841 -1930142437 -73861673 485577045 -1578879640 -1627426313 1174697719 1309897015</internalNodes>
+      <leafValues>-3.02739870e-02 2.76666563e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 310 -1051267294 -290701706 -1161536244 -25294852 102303669 586111359 1038966722 338298925</internalNodes>
+      <leafValues>-4.27428149e-02 1.94714777e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 311 1603236384 256695926 -1893909760 -1243814494 1717232188 24544320 364946656 292414896</internalNodes>
+      <leafValues>-3.54266055e-02 2.24699043e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 312 -1337241535 861868865 893595615 826494240 -1415597432 -38842678 1517417058 947452858</internalNodes>
+      <leafValues>-3.86554040e-02 2.33588517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 313 889013280 -697818580 1291262905 749092269 1050075236 821283474 905754033 2246912</internalNodes>
+      <leafValues>-6.17231280e-02 1.29605699e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 314 -514982670 -1023651839 -1685067936 -39851492 733603163 -1531327906 -2032508741 -1979718145</internalNodes>
+      <leafValues>-1.87618360e-02 4.12258171e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 315 -1610075664 795095042 -2105398661 -959632442 -1895548348 -10499308 -1589547466 -91475</internalNodes>
+      <leafValues>-3.44081037e-02 2.19943374e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 316 -1481986902 905619316 -155227594 -1448431993 -1925736465 -604039535 -309887587 -865768194</internalNodes>
+      <leafValues>-2.42582932e-02 3.12872306e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 317 -59314982 -537185549 -1498272053 -1328087809 -3195492 -34115653 -1449218920 -1087193170</internalNodes>
+      <leafValues>-1.80733241e-02 4.97187339e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 318 441104298 1440249538 -707404353 197388532 125209390 -53772654 529367865 268371102</internalNodes>
+      <leafValues>-4.30765934e-02 1.94118246e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 319 303117320 1419745359 1491046045 14503547 630346531 -1235524077 1203766643 50504069</internalNodes>
+      <leafValues>-3.77042294e-02 2.01398674e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 320 889181300 443723700 -50472461 1067954943 -1045639518 -855751363 -685030515 1535356814</internalNodes>
+      <leafValues>-2.06747409e-02 3.65446545e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 321 10223730 -2014436696 757403688 -1349742934 1340210975 -1165377328 1859875445 -1076510734</internalNodes>
+      <leafValues>-6.93202615e-02 1.17234252e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 322 -838882910 -579876596 -277881494 -584743522 -441517081 -2055213625 -573580289 -1743128357</internalNodes>
+      <leafValues>-2.34418660e-02 3.85835916e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 323 271061652 -1247769288 771205052 -5328856 -1078157825 -1098712881 991578857 -1342225908</internalNodes>
+      <leafValues>-4.97157052e-02 1.71141401e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 324 1621537074 -957338530 -1050432001 -922958682 117389235 -1263227921 -1120442277 -909581882</internalNodes>
+      <leafValues>-2.98177209e-02 2.51854621e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 325 -666052668 1005115941 1988521626 803766950 1896949120 -67181590 1861954652 -4219510</internalNodes>
+      <leafValues>-2.29954310e-02 3.25869247e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 326 2077201187 124617460 1469767641 -2013407676 929004827 14321253 901517332 1170732488</internalNodes>
+      <leafValues>-2.84704994e-02 2.65060607e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 327 -1806396319 -1674330864 2074884053 -1204044289 -1599297103 -1897931265 -1415648105 -1950180889</internalNodes>
+      <leafValues>-2.56722867e-02 2.88654733e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 328 -366854862 -792544086 368999859 -799797056 -1591724400 -1446322776 34345239 -1941683200</internalNodes>
+      <leafValues>-5.53696454e-02 1.38635188e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 329 1960176811 -63619948 1056814707 -1176650965 -1725172377 -1352591512 172310007 -330564229</internalNodes>
+      <leafValues>-1.65020376e-02 4.24603596e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 330 2030038575 1347406370 -1497487742 -265931206 2003921034 1349870913 -219723126 -262789525</internalNodes>
+      <leafValues>-2.56833807e-02 2.95520499e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 331 -1143964568 -1898152127 -603863392 1976669592 -57560078 1981480688 -195511500 1944648080</internalNodes>
+      <leafValues>-3.15233618e-02 2.33793892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -214820862 891452182 -1493805654 1956674467 1987583559 343283543 -1314309586 -1209925826</internalNodes>
+      <leafValues>-3.86882946e-02 2.18346193e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 332 -43919630 -763000528 1555108181 -571668480 699503551 -1612974399 660498909 -808493828</internalNodes>
+      <leafValues>-1.49808060e-02 5.18896170e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 333 -1038680030 1083000546 542406194 1076497483 -449374715 9646093 -1375223744 1950556006</internalNodes>
+      <leafValues>-6.55708015e-02 1.11832013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 334 584986155 306193088 -1561596336 1720583296 693595968 438463856 74794560 1743603360</internalNodes>
+      <leafValues>-7.85718784e-02 9.62957181e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 335 405821396 170975684 880445868 136841086 442380497 -537346968 391925876 -1885728648</internalNodes>
+      <leafValues>-3.68294008e-02 1.97903290e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 8 34093698 593033928 84000473 1313922518 172235584 285796088 228524832 -1964769156</internalNodes>
+      <leafValues>-4.31066081e-02 1.61424838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 336 2007841467 -1093356825 -960504201 -1762524417 -357592149 -1398033528 -1691937313 -552742707</internalNodes>
+      <leafValues>-1.55260283e-02 4.51645367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 337 -285479914 -1640296924 202366926 -1101138608 -318904925 -299186259 -829493563 118370191</internalNodes>
+      <leafValues>-3.05313095e-02 2.25754008e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 338 88281602 80012252 416486912 -819141368 85446975 145877257 1952777573 1090115428</internalNodes>
+      <leafValues>-6.34522587e-02 1.21002728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 339 2105600 -1210286149 -1572979590 521697079 1622803712 617306956 -1412028376 598877730</internalNodes>
+      <leafValues>-9.32240784e-02 7.89074600e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 340 -479464057 -824907403 1971271670 -592238406 30296815 1873049924 1207780806 -571320851</internalNodes>
+      <leafValues>-2.67327763e-02 2.85317954e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 341 71830034 -865064562 -782803851 539684109 236672336 -1443611207 1503540853 203699008</internalNodes>
+      <leafValues>-6.99914619e-02 1.06571419e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 342 939467844 809847917 1527074285 1949114255 -224480520 -1113082137 1879733106 976789096</internalNodes>
+      <leafValues>-4.07913551e-02 1.81728750e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 343 1075859708 443943797 1929957311 175639766 -103266284 -85178168 697851664 -1093000206</internalNodes>
+      <leafValues>-3.60038988e-02 2.01547667e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 344 235540500 787227656 1866690324 -1516369400 10355803 -1343790569 1804992274 -272695749</internalNodes>
+      <leafValues>-8.90876949e-02 8.17895588e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 345 1174891299 1672476578 -829051134 1032805250 86881440 213809537 2015594529 852358954</internalNodes>
+      <leafValues>-3.20938639e-02 2.26604026e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 346 1123509059 4450114 1526170211 538508559 1459044684 1903580468 -321725272 -233768078</internalNodes>
+      <leafValues>-4.13728319e-02 1.71073359e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 347 -374603869 -50922754 1258275295 2010442972 1806526931 -1763575928 1557218423 -975903006</internalNodes>
+      <leafValues>-2.51991060e-02 2.81203892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 348 -77598465 -180358539 1114799328 1701305319 -13243704 2102879351 -341643332 -211288229</internalNodes>
+      <leafValues>-9.50056687e-03 7.10942596e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 349 -1059256304 404423506 1405882655 415315831 -1487817035 -1082385639 -643692248 -1976786688</internalNodes>
+      <leafValues>-4.35492918e-02 1.73027776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 350 -1276069156 1979705885 678465582 858911679 -1074521140 -42519436 -277487798 1014986611</internalNodes>
+      <leafValues>-2.29926389e-02 3.13106626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 351 -1251627226 1833035858 -19095776 633368154 -1413021823 974871123 -503288064 1064516149</internalNodes>
+      <leafValues>-4.45766337e-02 1.49994409e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 352 -673240288 -102293708 -181592716 -784974546 2025784529 -1344282769 1372285128 -100925443</internalNodes>
+      <leafValues>-2.36409716e-02 3.40846926e-02</leafValues>
+     </_>
+    </weakClassifiers>
+   </_>
+   <_>
+    <maxWeakCount>413</maxWeakCount>
+    <stageThreshold>1.08845508e+00</stageThreshold>
+    <weakClassifiers>
+     <_>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 163 -288715058 1423711867 -1275191304 -1164429205 -1426084660 -1368141825 -8999192 -74257494</internalNodes>
+      <leafValues>-2.87389401e-02 6.14523925e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 164 -204492510 -1007947838 1699946672 -203951406 288071986 61788349 120320258 1156042159</internalNodes>
+      <leafValues>-4.83223349e-02 3.11417934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 165 -564142095 -50537508 -1342319210 -1361081816 -1076898575 -1078086220 566039600 -1464101446</internalNodes>
+      <leafValues>-2.13517398e-02 6.51087537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 166 854957619 855358840 2071852859 1155481469 -423639646 -206836089 533954423 1070538216</internalNodes>
+      <leafValues>-3.00562009e-02 4.45463210e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 167 2143745396 1008741424 1068873592 -1073861470 245255409 -483843 -1883273473 -1979711745</internalNodes>
+      <leafValues>-3.75770219e-02 3.86694372e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 2052321531 -1427711246 543630850 66043050 -92539548 -2101249 599209746 -270338</internalNodes>
+      <leafValues>-2.93879285e-02 4.26146016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 168 1893941314 -670104572 2117746654 460533357 -658590576 -71779902 -659884896 404291208</internalNodes>
+      <leafValues>-5.09562120e-02 2.73480248e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 169 776209488 1014568788 -1686799001 -5521405 -1443909963 -33708047 -539185803 -1425990093</internalNodes>
+      <leafValues>-3.17456722e-02 3.98584194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 170 -3146241 -168184834 -1409663746 -1619912965 -8667512 -780297 -107823944 -6099270</internalNodes>
+      <leafValues>-1.39162084e-02 9.71586853e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 171 -13967470 -740910081 -277241961 1319791199 -98290030 -1682063430 -675433569 -145368305</internalNodes>
+      <leafValues>-2.50058323e-02 4.88136411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 172 -135318656 -341672134 -1074977824 -77492 -1372340763 -1895825665 -1084030768 -33565748</internalNodes>
+      <leafValues>-3.05423364e-02 4.64086384e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 603987984 682758269 38863550 711196696 214958096 -1631540808 720898064 -1425014254</internalNodes>
+      <leafValues>-1.10563986e-01 1.12321284e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 174 1391669970 -1874921474 -110364052 1533968562 -2103962750 -123624920 138747134 1329938894</internalNodes>
+      <leafValues>-3.23741436e-02 3.84876728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 175 -1348275278 -628424976 -1244816400 -691734304 -2080070988 -2009006350 276629043 -708460393</internalNodes>
+      <leafValues>-4.35690805e-02 2.81761084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 176 -613973758 -423785810 -664835327 -841094058 86189346 33547436 269993223 1170731991</internalNodes>
+      <leafValues>-5.38682193e-02 2.26506591e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 177 1063187447 478987230 1869330552 750444238 150912244 -1074072321 2028274864 -1701103896</internalNodes>
+      <leafValues>-2.95878537e-02 4.00953405e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 178 -631875630 -262949614 -232851748 -230802038 -2031327616 79396666 -544998670 1738263035</internalNodes>
+      <leafValues>-4.83181700e-02 2.52616219e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 179 -501874688 1616849583 -1576620978 6433420 -1070135996 1734889054 -2130770880 1915972131</internalNodes>
+      <leafValues>-9.62917358e-02 1.22165745e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 180 -806368381 22542615 -1332068480 764531398 -867531128 1886903104 -520125824 -791283770</internalNodes>
+      <leafValues>-3.59217264e-02 3.30245644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 181 975185734 844586710 1272807254 540280516 -1073565952 -1087920593 -970674688 1883243524</internalNodes>
+      <leafValues>-7.52486587e-02 1.51185431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 182 -1605732047 -26148878 1584264183 -52625609 -1507448910 -304679209 -2028391185 -1936916265</internalNodes>
+      <leafValues>-3.05830073e-02 3.76934633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 183 -1050426781 1279246957 281608378 1620078339 863113746 2097784 -428880854 1078452831</internalNodes>
+      <leafValues>-4.28850278e-02 2.65761130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 184 -1885145677 -69026270 2122183127 2044216480 791719931 -1925700464 265573559 -575061787</internalNodes>
+      <leafValues>-3.66452485e-02 3.51980142e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 185 -163318013 -1066689888 1921509856 -809168134 271318130 2018482 -1770005239 93846519</internalNodes>
+      <leafValues>-4.00177240e-02 2.75192522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 186 -21432355 -1090864486 -1149633553 1073688498 -889514448 -21327692 -1748294712 -1357094</internalNodes>
+      <leafValues>-2.01541297e-02 5.36415204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 187 -13697326 1079129522 1656436776 707920946 2002214222 1078026236 -251872190 2046246906</internalNodes>
+      <leafValues>-3.64697464e-02 3.06379534e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 188 996091650 422290983 -484709712 302112654 -1023528077 394157937 -1694831362 822066671</internalNodes>
+      <leafValues>-5.11822589e-02 2.35575121e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 189 -353216621 -151438217 -1094847307 -50356389 -244279749 -337175139 -1617434177 -859891649</internalNodes>
+      <leafValues>-1.87907293e-02 5.61441146e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 190 -860649396 221581070 -1173378889 92105 -468134680 -848754168 -659496776 52232</internalNodes>
+      <leafValues>-7.75287226e-02 1.49739841e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 191 -628481246 -1742830944 -547487765 -521664000 34022502 405329900 1343508830 1077952594</internalNodes>
+      <leafValues>-5.94586320e-02 1.83666907e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 192 -1849051872 -1978760844 1575469908 -839518967 381761969 -1885684059 62263457 -1915880711</internalNodes>
+      <leafValues>-4.05383930e-02 2.67211720e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 193 -265033438 -769458369 -117489730 -276627650 -134742211 -1246019649 -1346792420 -1779234534</internalNodes>
+      <leafValues>-2.82572787e-02 3.68183181e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 194 889135172 137276158 5129728 -1968981053 190787332 1791994345 -529881474 -341120061</internalNodes>
+      <leafValues>-6.84034079e-02 1.49442852e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 195 -167926684 -469250811 1073544116 -846861449 -1514144796 -1143655979 -1371402356 -1549563255</internalNodes>
+      <leafValues>-2.84883603e-02 3.55020203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 196 -1319759113 343822975 -1375867186 -1269783812 -2029811197 -1264082069 -585660640 -549167154</internalNodes>
+      <leafValues>-2.69582439e-02 3.70506868e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 197 -121159587 1549113363 -55710465 454206799 -788806956 -10526923 -1808992552 -1173295350</internalNodes>
+      <leafValues>-3.69392373e-02 2.83768475e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 198 -1082680582 -63897673 -1078321614 2054356860 -1082151169 1669021525 -38825992 -13902081</internalNodes>
+      <leafValues>-2.39924844e-02 5.05052842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 199 -1877107414 -513221406 458554330 -1560839169 15811684 584341287 -191352207 2011027199</internalNodes>
+      <leafValues>-5.71960062e-02 1.93893090e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 200 900415418 -1920584542 -1656766232 -823144452 1475720959 229113338 35351549 -1935835969</internalNodes>
+      <leafValues>-4.97265458e-02 2.30506249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 201 707813074 655454165 186665548 709773860 -283150268 -308590358 -82685358 -10519797</internalNodes>
+      <leafValues>-5.29149063e-02 1.99722517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -1059010272 -1061948737 1970927672 -135085314 -1028128925 -708313621 -743446838 -268440773</internalNodes>
+      <leafValues>-1.87139418e-02 5.52255064e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 202 1338986463 1095959111 -1493214470 22934899 -238058036 2110682648 -327816000 -262799726</internalNodes>
+      <leafValues>-2.94873025e-02 3.51927057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 203 1525176788 985296373 -893248752 848839545 -69707452 -97550 -1145679280 -1344587022</internalNodes>
+      <leafValues>-3.69613655e-02 2.78391466e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 204 -529341708 -159505521 -4423929 -277934321 -1108361487 -1073749073 -1422029507 -275834081</internalNodes>
+      <leafValues>-1.65669825e-02 5.94161153e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 205 1650623008 1251904823 -69409892 -311383124 1235952437 998188031 -1103745139 3072</internalNodes>
+      <leafValues>-7.72057548e-02 1.41875809e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 206 -1599427802 2129047551 -587802154 -136329153 41140011 752775582 1333200271 -974486439</internalNodes>
+      <leafValues>-3.40221040e-02 3.27295214e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 207 231550464 78482958 -1638785300 445996 -1317164544 803090110 863804426 552519816</internalNodes>
+      <leafValues>-1.18538015e-01 8.83765519e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 208 27992066 -2101284888 -403320380 -453706524 198051135 1300348655 15684672 1174396925</internalNodes>
+      <leafValues>-7.25543797e-02 1.37628838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 209 -1468321792 -1467465332 1611967730 139727702 364753136 -1462232573 536877088 567040</internalNodes>
+      <leafValues>-9.54845175e-02 1.00811962e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 210 -757078221 -1028132046 -1836974522 -720909434 1631672631 -1058342080 1960269648 -1056640253</internalNodes>
+      <leafValues>-3.04845721e-02 3.35900187e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 211 -278196 1533488943 -159712293 858479917 -1499467030 -273584 -75972616 -739647489</internalNodes>
+      <leafValues>-2.07147170e-02 6.06046617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 212 -1423182862 -177569742 -606100771 -1837854 245622527 -1349535386 1414469071 -815294977</internalNodes>
+      <leafValues>-1.92237608e-02 5.89389242e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 213 -140511753 -1146569800 -1104726372 -217448 -950560833 -1482686467 -1879582795 -11044</internalNodes>
+      <leafValues>-1.73690170e-02 6.92233145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 214 -727102174 -1234213361 -296296661 -49127700 29044143 -1229857382 -1397227680 540172544</internalNodes>
+      <leafValues>-6.70856610e-02 1.65169295e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 215 -1069413666 444008982 975626216 704669414 -228954272 -5167226 -391713214 -213893310</internalNodes>
+      <leafValues>-4.28707153e-02 2.39776950e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 216 1123722222 -205574994 -650401795 1437935485 -676743234 -645946164 -150938129 1158458860</internalNodes>
+      <leafValues>-3.63650471e-02 3.17850746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 217 -386412821 1376791053 -261192090 841281306 1979698383 930418181 -352597366 -93067521</internalNodes>
+      <leafValues>-1.87718626e-02 5.20394035e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 218 1624753275 45557807 -676134977 1060089775 1943529461 -1080122643 -1086849611 2342575</internalNodes>
+      <leafValues>-3.46055850e-02 3.30632105e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 219 -1897746912 -293806145 -596181011 -323244953 -278220877 -33558593 -335827189 -1894806525</internalNodes>
+      <leafValues>-2.27709785e-02 4.32002060e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 32336 236989472 259987321 -1883371488 205848593 -6771723 513674304 -1983184789</internalNodes>
+      <leafValues>-6.88191131e-02 1.50980847e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 221 -1610552800 -117688868 -168798755 -570630288 168034977 -23344396 1158088311 -934276032</internalNodes>
+      <leafValues>-6.36592209e-02 1.54054072e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 222 -1582469166 -1438315516 -1304235438 -1760825490 1857882097 -539488888 -577209071 -1920148088</internalNodes>
+      <leafValues>-3.22952382e-02 3.02424729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 223 -144443102 -201589801 -763363363 -637936673 1112768805 -730399234 -1452176115 -715923890</internalNodes>
+      <leafValues>-2.93645021e-02 3.76439020e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 224 -771917338 653980741 -1330423809 -1400807939 -823497900 -1478493511 -4948365 1326117956</internalNodes>
+      <leafValues>-3.59581448e-02 2.67830510e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 225 893648492 776317232 59410530 641946872 1509647684 995088532 612311048 121340556</internalNodes>
+      <leafValues>-5.36883958e-02 1.71898827e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 226 718715707 -961897506 1871151099 -855716616 -1118954506 922481549 192888627 -808103724</internalNodes>
+      <leafValues>-4.35367860e-02 2.26317327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 227 -274464853 -576129806 -9546633 -706235176 -281155933 -1949907618 1206846347 -539508501</internalNodes>
+      <leafValues>-1.63693223e-02 5.61300032e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 228 -1932866043 -151669339 -52432915 635989725 -1081671755 -553788481 -1108643935 -1431088861</internalNodes>
+      <leafValues>-2.70380247e-02 3.41491960e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 229 -524599226 -1994958257 -43378306 339304213 -127669544 -24020672 -185035304 -1744773480</internalNodes>
+      <leafValues>-4.67447974e-02 2.05866285e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 230 -269508182 -990507227 -33760 -134274638 1149105365 83727485 -1612197643 -705045013</internalNodes>
+      <leafValues>-2.36508157e-02 4.64381427e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 231 -24129909 -53542998 -1242957268 -1614742300 71635022 -528955673 4543711 -985313178</internalNodes>
+      <leafValues>-2.91026495e-02 3.20697203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 232 1412810438 1614038166 -2752931 1993568495 -1781177116 -2114015042 -1504940603 77841800</internalNodes>
+      <leafValues>-4.40284871e-02 2.10628305e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 233 -1327619056 1047928533 1375123253 745093567 -304734687 -6608013 -675377220 -1434450811</internalNodes>
+      <leafValues>-4.90461588e-02 1.95104815e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 234 419583088 -1129463886 208478769 -1398982632 -1781317707 -1343244058 218055761 -2002791186</internalNodes>
+      <leafValues>-3.91205139e-02 2.38279551e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 235 186587999 -25420556 -49197235 -88293112 -1363691229 817115173 -628509470 1912590489</internalNodes>
+      <leafValues>-4.29665558e-02 2.36289054e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 236 724250286 -354509025 -2886958 -13700432 226266507 604504029 1203192211 1399993527</internalNodes>
+      <leafValues>-3.96727659e-02 2.64091194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 237 -570425433 230031223 -340787235 32335767 -135653474 402650934 -218316813 -1001002327</internalNodes>
+      <leafValues>-1.69733819e-02 5.39635792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 -2228227 -4702992 -813721605 -541128656 -1126317579 -4543491 -1612829064 -1342456341</internalNodes>
+      <leafValues>-1.04010422e-02 8.63163918e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 238 -1109942489 -188748417 2147458934 -268440585 -238568641 -1410339663 -1079307777 -873278717</internalNodes>
+      <leafValues>-1.94472037e-02 4.89935204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 239 -1567952766 -716561184 -541598210 1485578432 -1979305182 -1185230304 224085371 1526748160</internalNodes>
+      <leafValues>-5.64090684e-02 1.63482539e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 240 -1359870976 -998987842 -364730456 -1498634724 -50809551 -586786 -951273471 -1904194559</internalNodes>
+      <leafValues>-6.32102489e-02 1.40170269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 241 -995523584 1147636486 2138828951 -714368219 1974857847 1373104967 -68684627 -2054698616</internalNodes>
+      <leafValues>-2.73655392e-02 3.35248522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 242 -998851705 -789119019 1610349867 -771971378 1078492338 2061413118 1095000567 -187939689</internalNodes>
+      <leafValues>-3.18780430e-02 2.80529875e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 243 1484530692 376540183 -118166019 437815611 -1915437659 -1140904773 -1325646123 -1432307200</internalNodes>
+      <leafValues>-5.38823493e-02 1.66752469e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 244 -84420865 -2623137 -659096050 1937224771 -1116406392 -7471800 -131859030 -67239969</internalNodes>
+      <leafValues>-1.12949517e-02 7.96718746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 245 -817890312 -960212532 889861146 737371742 1951875840 1247480528 952849514 803943015</internalNodes>
+      <leafValues>-3.87663767e-02 2.23229229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 246 296072496 606123560 258950357 -975318100 35462162 -1213221202 608649216 -1933576037</internalNodes>
+      <leafValues>-4.77094464e-02 1.82257779e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 247 389175586 855325694 -142664736 2111027932 308769539 102594068 2146938628 24578678</internalNodes>
+      <leafValues>-6.92319945e-02 1.41563397e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 248 -356356848 -625267777 -120554083 -325207617 248719868 -1412006147 -565825121 -1936784293</internalNodes>
+      <leafValues>-2.18973141e-02 4.01830636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 249 889006510 80719662 -926028626 -1945140048 760558188 47918262 210300335 583128509</internalNodes>
+      <leafValues>-7.32911602e-02 1.22403083e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 250 -347100417 1321667759 899430814 426172766 2002072124 1066747719 -21516194 -479723702</internalNodes>
+      <leafValues>-2.19702963e-02 3.88569981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 251 385024153 -1171074233 1180117999 185827355 1148588480 1735460711 -564277500 -2112815304</internalNodes>
+      <leafValues>-4.56763059e-02 1.88657660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 252 1433399419 1172225775 2137703572 -553715000 1270465279 74897403 1568099710 -437723186</internalNodes>
+      <leafValues>-1.86344478e-02 4.52688076e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 253 795027760 139279128 1499390930 105133874 649638816 -931983264 928857908 7732496</internalNodes>
+      <leafValues>-6.67728037e-02 1.37410406e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 254 -2131600416 726140282 -239961942 588418834 -18791616 2117651625 -395287742 1064660766</internalNodes>
+      <leafValues>-4.33025621e-02 1.92859862e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 285491166 228628430 651564186 668688522 1448307036 277925898 1935358488 821113827</internalNodes>
+      <leafValues>-8.89420658e-02 1.15132080e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 255 -479005406 -222678097 1442477566 -37442466 -541130697 -1900317013 -570507380 125003791</internalNodes>
+      <leafValues>-3.03090829e-02 3.08337398e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 256 -931128798 -84749574 -234479627 -2131746100 -1064169418 -1165744992 172432647 520381440</internalNodes>
+      <leafValues>-6.65208921e-02 1.30102057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 257 -1372679680 -1442239328 1060728320 1678524492 123974193 150653626 377298980 244253850</internalNodes>
+      <leafValues>-5.81812412e-02 1.43133728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 258 -2041118090 2096901882 -541261827 -542331473 226325947 -67584853 -565176321 -324065417</internalNodes>
+      <leafValues>-2.26914138e-02 3.65612842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 259 -641828272 -1111835260 2112696176 -536885096 511696382 -1359824899 855049652 -1342212370</internalNodes>
+      <leafValues>-2.66968943e-02 3.90506722e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 260 -564592642 -25685474 796407711 -1078056904 -325271855 -19359244 -1430877844 -1344329094</internalNodes>
+      <leafValues>-1.45685058e-02 6.59327880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -1443940894 -134902270 -5265042 1097827727 -1820855436 -1610893739 1031420914 1577717694</internalNodes>
+      <leafValues>-2.99008582e-02 3.15934494e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 261 -279080175 528446076 392491325 742100829 -610283727 -1089395916 -64831920 -1172573761</internalNodes>
+      <leafValues>-3.41431797e-02 2.89484467e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 262 -1094741869 -731921388 -1141325925 -1625712145 -721573657 -72557219 -968795 -1422676253</internalNodes>
+      <leafValues>-1.82049181e-02 5.10391332e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -58217590 1886631335 -1430307734 -508377357 -227331499 2086697338 -140460273 -76317717</internalNodes>
+      <leafValues>-2.66000405e-02 3.84291112e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 264 930821124 10427448 -229581686 940645831 -1237192480 -369133562 840628760 808645194</internalNodes>
+      <leafValues>-6.00484870e-02 1.66302323e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 265 -1086341426 -17084743 1879011278 -43028915 -1800602174 -354320536 -622199153 -821081077</internalNodes>
+      <leafValues>-1.63123403e-02 5.48972972e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 266 -1208305919 -235895122 -1778483233 -16861891 603162341 -1883506763 247402687 -2047212538</internalNodes>
+      <leafValues>-2.88918987e-02 3.04169636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 267 691847651 -91838592 936893907 -582421072 215503358 -1485593616 62592225 -1715253036</internalNodes>
+      <leafValues>-3.64767648e-02 2.74285004e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 268 179314288 210307807 605036306 247099031 -635500512 -161259007 -223335920 -1141953862</internalNodes>
+      <leafValues>-7.84876719e-02 1.14826821e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 269 -1342467721 -689005422 2111207935 -725030866 1458979173 -788970846 -1068026560 -1050151822</internalNodes>
+      <leafValues>-2.75412053e-02 3.21356729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 5 -604096164 -327323034 1807740719 -684801312 1811937016 -562399238 -159389827 -143722653</internalNodes>
+      <leafValues>-1.01678446e-02 8.53733197e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 270 -731953968 -182774723 -51102250 924530442 -184631100 -633570695 -1093862152 -1206878841</internalNodes>
+      <leafValues>-3.71857323e-02 2.68480610e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 271 -157814877 -17620776 1610415743 -545427457 -800335945 -268517377 1306000783 -52447426</internalNodes>
+      <leafValues>-1.39230294e-02 5.78039996e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 272 -483680216 -2008887134 69497704 136456934 581619744 6422916 1587118179 1074954603</internalNodes>
+      <leafValues>-4.88862172e-02 1.72876585e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 273 747708940 1012556872 -1939926242 945117361 -1958856655 1675276493 67167163 4520448</internalNodes>
+      <leafValues>-6.63375631e-02 1.29979495e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 274 -1078069412 -55773792 -1778385707 -1402568982 898370924 -4416104 833118460 -1480618774</internalNodes>
+      <leafValues>-2.39851028e-02 3.25163119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 275 1054355204 -1931530673 -984286210 -2066575515 -1442555086 -136201553 -1929972394 288386834</internalNodes>
+      <leafValues>-5.79648949e-02 1.52503205e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 276 -277209094 -9437185 1878783767 1723070463 -67847254 -67129956 -806445153 -25428084</internalNodes>
+      <leafValues>-1.08754169e-02 7.20911995e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 277 69140736 14978058 2760704 44038030 362500393 257810171 219873552 -423760961</internalNodes>
+      <leafValues>-1.09845169e-01 7.51919346e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 278 -928923519 135815224 1895384287 1360053105 654446866 537536102 840142094 2071193091</internalNodes>
+      <leafValues>-3.27220857e-02 2.49463320e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 279 -788792734 -197248449 2147154382 -137827 -302534734 -1094750273 1610149871 -808755953</internalNodes>
+      <leafValues>-1.24125350e-02 6.12050369e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 280 680531316 704785955 207069007 193149498 -1399838720 -268543902 1007495216 -1073796357</internalNodes>
+      <leafValues>-7.88115934e-02 1.01554273e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 281 1079485155 571322176 1447634923 -69425354 836723078 608125607 -544489796 1194062074</internalNodes>
+      <leafValues>-4.61976379e-02 2.08949167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 282 -1965757932 -1365434750 -810238047 -2071614276 -1921253583 -272875951 -1402930425 -1903965117</internalNodes>
+      <leafValues>-2.83188242e-02 2.85231154e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 283 -529272630 -613969314 -13090849 1493514013 -835263508 -783851777 -17301266 -1744259046</internalNodes>
+      <leafValues>-3.12837958e-02 2.60763075e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 284 -541070609 -77353078 427818602 -136720512 1084062414 -1558599799 1124499434 -1044256830</internalNodes>
+      <leafValues>-1.85616966e-02 4.29470018e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 285 -520622766 -428863884 1570528668 -293804172 1094837571 -137166988 2135288307 292761704</internalNodes>
+      <leafValues>-3.99982929e-02 1.91507600e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 286 -2097153 -1086796888 -553776012 -1355174084 -1354801859 -32769 -9 -1</internalNodes>
+      <leafValues>-6.68292353e-03 1.10617690e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 287 706882160 587307487 2132739714 -547547953 996089600 1064823280 -771224800 1598818460</internalNodes>
+      <leafValues>-9.33881849e-02 9.11451690e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 288 -352322577 -660677417 -1077944845 -1121228 209164479 -1389626646 1709172199 -168299270</internalNodes>
+      <leafValues>-1.52304582e-02 5.73712327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 289 873025584 -1808916958 95913789 -1931728768 475743540 -1635136326 101780832 15434902</internalNodes>
+      <leafValues>-4.91753593e-02 1.67792700e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 290 679477264 -1963055004 -1099548745 783031564 135278128 -1178804232 455105505 671613232</internalNodes>
+      <leafValues>-1.04781844e-01 7.68119982e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 291 -705171145 -808790870 -1043073100 -989925086 796177835 -1897364117 339570973 -973088578</internalNodes>
+      <leafValues>-1.93748847e-02 3.85863818e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 292 1740611538 2046787407 -24710 -939538457 -16925708 2080373483 -1778401704 -16823617</internalNodes>
+      <leafValues>-2.10674033e-02 3.78724448e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -820016294 709183679 58796210 687958254 2070072162 1178796598 -529471034 1090648115</internalNodes>
+      <leafValues>-3.17152627e-02 2.39274465e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -138936344 -177867010 2112573074 -537420064 -1862797061 32766453 -768105331 -33579522</internalNodes>
+      <leafValues>-9.73430928e-03 7.42888227e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 293 255305344 873486088 -291639837 26563484 -825884276 -2096668384 -1898413430 1163920</internalNodes>
+      <leafValues>-5.02287522e-02 1.62633266e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 294 -1473557753 -1089433794 -1882818505 -1197442668 198510035 212646886 1607272606 1164264784</internalNodes>
+      <leafValues>-4.23686355e-02 1.77072994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 295 1928771283 -195573901 1056619507 1567882231 -168829014 -1160324939 -807449875 -277615709</internalNodes>
+      <leafValues>-1.41020501e-02 5.15371859e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 296 539230720 204480016 821596990 706772848 -1671684572 -1105319593 444951556 171975936</internalNodes>
+      <leafValues>-1.04331717e-01 7.23365974e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 297 542887919 584623940 -675016994 -2044580242 696724354 -1210103453 -8067772 77753592</internalNodes>
+      <leafValues>-6.07853495e-02 1.36319455e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 298 -294650403 -757026817 1666671327 -546927362 1773292275 167309274 -1996290841 -976289578</internalNodes>
+      <leafValues>-2.35047527e-02 3.25604007e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 299 -1998888760 -933560303 -725553713 172138254 -799054992 -560123070 284969156 48648</internalNodes>
+      <leafValues>-6.51522875e-02 1.15190241e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 300 -1564316474 -1400094399 -1499759329 676202281 -2045097439 -1423128263 1487616855 1220426567</internalNodes>
+      <leafValues>-4.35046330e-02 1.68341696e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 301 -93914145 -134788227 1034304475 526519931 -751648042 -27296138 -10240494 -15499589</internalNodes>
+      <leafValues>-1.21234898e-02 6.28036931e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 302 35586560 48236456 1078444032 1074330244 625934626 115524055 1198732098 1163386787</internalNodes>
+      <leafValues>-1.14329860e-01 6.74950937e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 303 -713033837 2139615398 -336220239 -52562129 580223979 774310625 -382319223 -570425873</internalNodes>
+      <leafValues>-1.49756810e-02 4.92075756e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 304 2143318434 1940961896 -544482538 2139343535 2005601507 1048199067 -2038462717 1987801122</internalNodes>
+      <leafValues>-4.68525775e-02 1.60761978e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 305 1078986242 1206172747 1680939997 -2065907771 881255216 343747511 1895825140 548896032</internalNodes>
+      <leafValues>-6.08056858e-02 1.67545434e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 306 -733817872 -554934729 262331199 -1434045222 -1450394123 -1077101380 -1156694084 -1144343506</internalNodes>
+      <leafValues>-1.80702657e-02 5.19985892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 307 1466663195 72337598 391232358 96850917 1641066683 37792848 1720080164 1305469089</internalNodes>
+      <leafValues>-3.01175639e-02 3.09314113e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 308 -501416140 1996008597 432062462 -17910465 -25772035 -1073760709 -268458277 -1430315493</internalNodes>
+      <leafValues>-1.64082963e-02 5.09110503e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 309 854599841 -1930142437 -73861673 485577045 -1578879640 -1627426313 1174697719 1309897015</internalNodes>
+      <leafValues>-3.02739870e-02 2.76666563e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 310 -1051267294 -290701706 -1161536244 -25294852 102303669 586111359 1038966722 338298925</internalNodes>
+      <leafValues>-4.27428149e-02 1.94714777e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 311 1603236384 256695926 -1893909760 -1243814494 1717232188 24544320 364946656 292414896</internalNodes>
+      <leafValues>-3.54266055e-02 2.24699043e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 312 -1337241535 861868865 893595615 826494240 -1415597432 -38842678 1517417058 947452858</internalNodes>
+      <leafValues>-3.86554040e-02 2.33588517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 313 889013280 -697818580 1291262905 749092269 1050075236 821283474 905754033 2246912</internalNodes>
+      <leafValues>-6.17231280e-02 1.29605699e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 314 -514982670 -1023651839 -1685067936 -39851492 733603163 -1531327906 -2032508741 -1979718145</internalNodes>
+      <leafValues>-1.87618360e-02 4.12258171e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 315 -1610075664 795095042 -2105398661 -959632442 -1895548348 -10499308 -1589547466 -91475</internalNodes>
+      <leafValues>-3.44081037e-02 2.19943374e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 316 -1481986902 905619316 -155227594 -1448431993 -1925736465 -604039535 -309887587 -865768194</internalNodes>
+      <leafValues>-2.42582932e-02 3.12872306e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 317 -59314982 -537185549 -1498272053 -1328087809 -3195492 -34115653 -1449218920 -1087193170</internalNodes>
+      <leafValues>-1.80733241e-02 4.97187339e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 318 441104298 1440249538 -707404353 197388532 125209390 -53772654 529367865 268371102</internalNodes>
+      <leafValues>-4.30765934e-02 1.94118246e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 319 303117320 1419745359 1491046045 14503547 630346531 -1235524077 1203766643 50504069</internalNodes>
+      <leafValues>-3.77042294e-02 2.01398674e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 320 889181300 443723700 -50472461 1067954943 -1045639518 -855751363 -685030515 1535356814</internalNodes>
+      <leafValues>-2.06747409e-02 3.65446545e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 321 10223730 -2014436696 757403688 -1349742934 1340210975 -1165377328 1859875445 -1076510734</internalNodes>
+      <leafValues>-6.93202615e-02 1.17234252e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 322 -838882910 -579876596 -277881494 -584743522 -441517081 -2055213625 -573580289 -1743128357</internalNodes>
+      <leafValues>-2.34418660e-02 3.85835916e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 323 271061652 -1247769288 771205052 -5328856 -1078157825 -1098712881 991578857 -1342225908</internalNodes>
+      <leafValues>-4.97157052e-02 1.71141401e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 324 1621537074 -957338530 -1050432001 -922958682 117389235 -1263227921 -1120442277 -909581882</internalNodes>
+      <leafValues>-2.98177209e-02 2.51854621e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 325 -666052668 1005115941 1988521626 803766950 1896949120 -67181590 1861954652 -4219510</internalNodes>
+      <leafValues>-2.29954310e-02 3.25869247e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 326 2077201187 124617460 1469767641 -2013407676 929004827 14321253 901517332 1170732488</internalNodes>
+      <leafValues>-2.84704994e-02 2.65060607e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 327 -1806396319 -1674330864 2074884053 -1204044289 -1599297103 -1897931265 -1415648105 -1950180889</internalNodes>
+      <leafValues>-2.56722867e-02 2.88654733e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 328 -366854862 -792544086 368999859 -799797056 -1591724400 -1446322776 34345239 -1941683200</internalNodes>
+      <leafValues>-5.53696454e-02 1.38635188e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 329 1960176811 -63619948 1056814707 -1176650965 -1725172377 -1352591512 172310007 -330564229</internalNodes>
+      <leafValues>-1.65020376e-02 4.24603596e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 330 2030038575 1347406370 -1497487742 -265931206 2003921034 1349870913 -219723126 -262789525</internalNodes>
+      <leafValues>-2.56833807e-02 2.95520499e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 331 -1143964568 -1898152127 -603863392 1976669592 -57560078 1981480688 -195511500 1944648080</internalNodes>
+      <leafValues>-3.15233618e-02 2.33793892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -214820862 891452182 -1493805654 1956674467 1987583559 343283543 -1314309586 -1209925826</internalNodes>
+      <leafValues>-3.86882946e-02 2.18346193e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 332 -43919630 -763000528 1555108181 -571668480 699503551 -1612974399 660498909 -808493828</internalNodes>
+      <leafValues>-1.49808060e-02 5.18896170e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 333 -1038680030 1083000546 542406194 1076497483 -449374715 9646093 -1375223744 1950556006</internalNodes>
+      <leafValues>-6.55708015e-02 1.11832013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 334 584986155 306193088 -1561596336 1720583296 693595968 438463856 74794560 1743603360</internalNodes>
+      <leafValues>-7.85718784e-02 9.62957181e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 335 405821396 170975684 880445868 136841086 442380497 -537346968 391925876 -1885728648</internalNodes>
+      <leafValues>-3.68294008e-02 1.97903290e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 8 34093698 593033928 84000473 1313922518 172235584 285796088 228524832 -1964769156</internalNodes>
+      <leafValues>-4.31066081e-02 1.61424838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 336 2007841467 -1093356825 -960504201 -1762524417 -357592149 -1398033528 -1691937313 -552742707</internalNodes>
+      <leafValues>-1.55260283e-02 4.51645367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 337 -285479914 -1640296924 202366926 -1101138608 -318904925 -299186259 -829493563 118370191</internalNodes>
+      <leafValues>-3.05313095e-02 2.25754008e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 338 88281602 80012252 416486912 -819141368 85446975 145877257 1952777573 1090115428</internalNodes>
+      <leafValues>-6.34522587e-02 1.21002728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 339 2105600 -1210286149 -1572979590 521697079 1622803712 617306956 -1412028376 598877730</internalNodes>
+      <leafValues>-9.32240784e-02 7.89074600e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 340 -479464057 -824907403 1971271670 -592238406 30296815 1873049924 1207780806 -571320851</internalNodes>
+      <leafValues>-2.67327763e-02 2.85317954e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 341 71830034 -865064562 -782803851 539684109 236672336 -1443611207 1503540853 203699008</internalNodes>
+      <leafValues>-6.99914619e-02 1.06571419e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 342 939467844 809847917 1527074285 1949114255 -224480520 -1113082137 1879733106 976789096</internalNodes>
+      <leafValues>-4.07913551e-02 1.81728750e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 343 1075859708 443943797 1929957311 175639766 -103266284 -85178168 697851664 -1093000206</internalNodes>
+      <leafValues>-3.60038988e-02 2.01547667e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 344 235540500 787227656 1866690324 -1516369400 10355803 -1343790569 1804992274 -272695749</internalNodes>
+      <leafValues>-8.90876949e-02 8.17895588e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 345 1174891299 1672476578 -829051134 1032805250 86881440 213809537 2015594529 852358954</internalNodes>
+      <leafValues>-3.20938639e-02 2.26604026e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 346 1123509059 4450114 1526170211 538508559 1459044684 1903580468 -321725272 -233768078</internalNodes>
+      <leafValues>-4.13728319e-02 1.71073359e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 347 -374603869 -50922754 1258275295 2010442972 1806526931 -1763575928 1557218423 -975903006</internalNodes>
+      <leafValues>-2.51991060e-02 2.81203892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 348 -77598465 -180358539 1114799328 1701305319 -13243704 2102879351 -341643332 -211288229</internalNodes>
+      <leafValues>-9.50056687e-03 7.10942596e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 349 -1059256304 404423506 1405882655 415315831 -1487817035 -1082385639 -643692248 -1976786688</internalNodes>
+      <leafValues>-4.35492918e-02 1.73027776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 350 -1276069156 1979705885 678465582 858911679 -1074521140 -42519436 -277487798 1014986611</internalNodes>
+      <leafValues>-2.29926389e-02 3.13106626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 351 -1251627226 1833035858 -19095776 633368154 -1413021823 974871123 -503288064 1064516149</internalNodes>
+      <leafValues>-4.45766337e-02 1.49994409e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 352 -673240288 -102293708 -181592716 -784974546 2025784529 -1344282769 1372285128 -100925443</internalNodes>
+      <leafValues>-2.36409716e-02 3.40846926e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 353 -1062297116 -1306425451 -143264839 -1212158145 -1025186347 -32825 -10096659 -408421885</internalNodes>
+      <leafValues>-1.62533876e-02 5.45242578e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 354 1290538752 339483951 1321614714 -1907757809 -1521481472 -1364496633 149554464 875695360</internalNodes>
+      <leafValues>-7.62326270e-02 1.14027737e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 355 -1739233656 -1575348411 -867477816 -489798308 -589491694 653581549 -412095627 1116733135</internalNodes>
+      <leafValues>-5.65978102e-02 1.54887931e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 356 -945605221 -542599190 1032747278 -625175322 -851144949 -324474756 361500495 -846699344</internalNodes>
+      <leafValues>-3.15177329e-02 2.49934271e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 282 -292778672 -71387316 -1490370665 -1799357407 -1348297648 -1088491655 -1074784493 -1358754557</internalNodes>
+      <leafValues>-2.42739934e-02 3.16715278e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 357 1937703503 1377222506 1757463252 1115304830 1116039426 377558312 -232291954 1884741423</internalNodes>
+      <leafValues>-3.34997140e-02 2.30124611e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 358 2082819664 -1194738318 -268779979 -1482424361 -11702656 -54954511 1809974983 1877442957</internalNodes>
+      <leafValues>-2.16633193e-02 3.29996124e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 359 1412172795 -149708581 1728052989 -439442704 -1889710900 -1348749084 1120630670 -539560750</internalNodes>
+      <leafValues>-1.96865760e-02 4.09547836e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 360 -1273658362 1613793510 -1025120705 -798908486 -1599722077 -925529858 -1243340960 653657736</internalNodes>
+      <leafValues>-4.97259386e-02 1.54341133e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 361 237008976 706881240 332050214 729822254 -957332156 -87650823 988548864 786564177</internalNodes>
+      <leafValues>-5.41647673e-02 1.38979191e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 -85468961 -63541385 842407423 187896764 -35749680 -34541647 -1149162848 -11300046</internalNodes>
+      <leafValues>-1.37073062e-02 5.54027483e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 362 -419550642 -469818059 -150995106 -148951791 -781471342 -315740212 -155255075 -350060408</internalNodes>
+      <leafValues>-2.73423977e-02 3.18879411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 363 -5251384 -38414879 -1091687776 -94126406 920770133 207568819 -2011053504 -33573142</internalNodes>
+      <leafValues>-1.39979962e-02 5.32236993e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 364 -151665955 -641790113 1894444959 420677631 -462947756 -143813029 -363725294 2071166534</internalNodes>
+      <leafValues>-1.71395354e-02 4.13113981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 365 -520903061 -1563689607 -285743629 -1535789169 -201390265 -290457137 -1831501993 -826376604</internalNodes>
+      <leafValues>-2.24470459e-02 3.15197222e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 366 704650576 704784938 -184917226 593509427 2039614740 -37150723 1424884740 714736872</internalNodes>
+      <leafValues>-7.11848512e-02 1.05670113e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 367 1355992311 1549749782 -230015777 437348181 -10722064 -146144564 1889140401 -1442754777</internalNodes>
+      <leafValues>-2.63660718e-02 2.63073482e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 368 1897977600 -91603641 1638136580 1575108359 1796345632 -1191424748 -1152752384 338697476</internalNodes>
+      <leafValues>-7.11549744e-02 1.02228206e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 369 2000415739 1466945011 -1295373365 431281411 -142738550 1903236692 -1079576900 1951792109</internalNodes>
+      <leafValues>-1.34120537e-02 5.11188097e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 370 378284064 182980806 297805148 713798144 -1148373922 -1176513967 -1693696454 -1142181070</internalNodes>
+      <leafValues>-5.50174005e-02 1.37117421e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 371 2107408 -1124447466 526647957 962607475 409229556 -2593959 205415877 145773620</internalNodes>
+      <leafValues>-8.36286619e-02 8.89632851e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 372 291852368 -2147044648 85531449 -839044936 138749493 -1918780937 202638340 -1931619204</internalNodes>
+      <leafValues>-4.38831449e-02 1.63456630e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 373 1958463671 -1300811164 -62935621 -7012465 1631733717 -352136241 2069363831 -846203830</internalNodes>
+      <leafValues>-1.79354995e-02 3.66534293e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 374 -79693551 -757809542 434101337 445716283 -564424928 -1181558125 2083921744 -637273158</internalNodes>
+      <leafValues>-2.76370719e-02 2.60733571e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 375 -1426560310 204479478 -507450111 551863636 -2042622648 -1362444533 134377024 1327059716</internalNodes>
+      <leafValues>-5.60477674e-02 1.19790062e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 376 -858280080 -958460875 -21815543 -290127315 -285297616 -103741 -25649369 -1343542269</internalNodes>
+      <leafValues>-1.91914421e-02 3.50026675e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 377 -1370683828 239478635 983144786 537573632 -1306700967 -1345255366 284898098 -2002192136</internalNodes>
+      <leafValues>-5.46928905e-02 1.33178346e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 378 545350368 -520827827 1929948513 -729042961 -1764884378 -889205333 -1513703087 126524296</internalNodes>
+      <leafValues>-3.06477901e-02 2.14787386e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 379 -1062797278 1210468396 15732392 5257716 -1172598768 1114769980 -1404381184 1611730522</internalNodes>
+      <leafValues>-6.08129427e-02 1.12561956e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 380 409996376 342164948 -1711999019 206835633 -106760336 -86394212 -1632573712 -1979708327</internalNodes>
+      <leafValues>-5.75800166e-02 1.21564073e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 381 -685530462 472873732 224579332 -284717120 1471145686 -443039038 357033427 -377496458</internalNodes>
+      <leafValues>-1.93982832e-02 3.38405706e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 382 108204752 2065558809 1611706098 210629791 -1349505320 -1652004544 -85035520 -548455513</internalNodes>
+      <leafValues>-5.26486859e-02 1.36689758e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 63 -14297606 -34830194 -1592946952 -5898652 -1061218333 -1375996035 1065552061 -2274660</internalNodes>
+      <leafValues>-1.37370862e-02 5.53385280e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 383 1986713270 -84118857 -4284561 -115345 108520742 -1343340743 -807133938 -717792766</internalNodes>
+      <leafValues>-2.68101748e-02 2.79705673e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 384 1051458131 1213254519 -675389766 2132987710 -1713469625 1046439927 1342148283 2144322234</internalNodes>
+      <leafValues>-2.20113527e-02 3.11535895e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 385 661355051 1206609720 -1294422910 388530146 1415452040 1150573288 -1160594552 977449770</internalNodes>
+      <leafValues>-3.75328250e-02 1.82083249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 386 -1625292801 -856784944 779055735 267296318 -536941273 -7372834 1551881847 998208347</internalNodes>
+      <leafValues>-2.28139758e-02 2.95618158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 387 -855759616 -862248578 -229668885 -838975614 1559869351 -33669698 -510640391 489894356</internalNodes>
+      <leafValues>-4.24521826e-02 1.71696953e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 388 -717760065 -290528050 -127932489 -823206688 -1581255429 -1496324709 606422239 -942160430</internalNodes>
+      <leafValues>-1.46992300e-02 4.26803231e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 389 -1107427172 198508772 -1186519456 1823416344 547103824 -1895615922 587364878 1076914710</internalNodes>
+      <leafValues>-6.09789155e-02 1.14216646e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 390 -768613152 -184834104 -67217810 -738198602 2096485847 1959999133 -72879632 -5394</internalNodes>
+      <leafValues>-1.19194090e-02 5.82716204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 391 541172195 542770742 -1491509556 -1893027874 416377635 -1864937897 -1644090100 343083698</internalNodes>
+      <leafValues>-5.03472127e-02 1.45351784e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 392 -224201806 -656738410 -51566637 -688488639 -701579850 -270646858 -692134073 -842051573</internalNodes>
+      <leafValues>-1.73153169e-02 3.67906764e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 393 -1479433197 782679384 -1697208065 -1004631068 123014907 -822575921 2083673123 -571006570</internalNodes>
+      <leafValues>-3.33813876e-02 2.02337839e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 394 -1400756224 -1385299771 -875789483 510413285 -1640997740 -205795406 881224453 103840784</internalNodes>
+      <leafValues>-7.88971782e-02 7.94892292e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 395 -206605533 -38740059 1874552699 -575286859 -1404140054 -866967557 -1065581154 -855092262</internalNodes>
+      <leafValues>-1.70651954e-02 3.67976241e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 396 -361535451 -246090383 2092625382 2132629857 770045205 -35893374 -440023650 1297342755</internalNodes>
+      <leafValues>-2.19441988e-02 2.95365378e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 397 -1165844152 -1200061431 -1274870401 369987552 -1783940176 -236642628 394272322 207660362</internalNodes>
+      <leafValues>-4.90147211e-02 1.32652540e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 398 409215106 543205418 262759478 1854700737 1095594308 2147082401 117975912 -544692074</internalNodes>
+      <leafValues>-5.82131371e-02 1.06529696e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 399 466825747 -2128042580 -1593541996 -682819956 40972859 180526260 144966965 1432157440</internalNodes>
+      <leafValues>-3.91929187e-02 1.56029388e-02</leafValues>
+     </_>
+    </weakClassifiers>
+   </_>
+   <_>
+    <maxWeakCount>463</maxWeakCount>
+    <stageThreshold>1.25614667e+00</stageThreshold>
+    <weakClassifiers>
+     <_>
+      <internalNodes>0 -1 0 -1 -49153 -1 1073692671 -1140867073 -1073759233 1073692671 1073692671</internalNodes>
+      <leafValues>-2.45901510e-01 2.37383619e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 1 -1 2147442687 -2097153 2147426303 1073725439 -49153 1073692671 1073692671</internalNodes>
+      <leafValues>-2.25555047e-01 2.12348625e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 2 1073692671 1073741823 1071595519 -1025 2147450879 -17 -1 -1</internalNodes>
+      <leafValues>-2.23788112e-01 1.89609066e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 3 -1 1073688575 1069547519 805253055 1073687535 1073691583 2147430271 805251967</internalNodes>
+      <leafValues>-2.38990217e-01 1.57568097e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 4 -1048578 -41 -1 -41 -1 -1 -1074790401 805256959</internalNodes>
+      <leafValues>-1.66941792e-01 1.50368825e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 5 -1 503263513 -1073741825 234831679 -1140868161 -1077967973 973027643 738180031</internalNodes>
+      <leafValues>-1.48247585e-01 1.21346831e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 6 -84235606 -905474 -2113537 -61765 -84989270 -1141035013 -53313 2147422127</internalNodes>
+      <leafValues>-1.54647559e-01 1.11566119e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 7 -271585362 -134238209 -4194337 -16513 -1342177281 -3073 -1342193729 805285803</internalNodes>
+      <leafValues>-1.24649405e-01 1.18130811e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 8 -8192001 -2150401 -10522625 798952447 729492223 -2151681 2146910207 2147446779</internalNodes>
+      <leafValues>-1.20878525e-01 1.15144640e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -20956 -55513 -1 -1087426769 -17473 -49217 -82067525 -1416904917</internalNodes>
+      <leafValues>-9.79180932e-02 1.28506258e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 10 1073724351 1002385713 1060109247 94320435 1002421179 -1073744965 934756155 402649919</internalNodes>
+      <leafValues>-1.40294403e-01 8.49620178e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 11 -1074520075 -245771 -131073 -1073989665 -1073889283 -2310401 -1342603779 254279728</internalNodes>
+      <leafValues>-1.34937063e-01 8.34878162e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 12 -285233394 -16797729 -33 -20481 -294670417 -25182209 -268456017 -61681</internalNodes>
+      <leafValues>-8.28970298e-02 1.22971945e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 13 738136063 805255763 721095358 -1342492285 -50177 -34273 -21829 -264049</internalNodes>
+      <leafValues>-1.39096618e-01 6.97360188e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 14 -412635353 -129 -1 -6422761 -352600129 -1 -402669633 2004053767</internalNodes>
+      <leafValues>-9.31139961e-02 9.54959318e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 15 -1364541520 -1073823745 -65540 -1073823750 662035957 -1073872993 -90908 -1073758209</internalNodes>
+      <leafValues>-1.18650489e-01 7.36135244e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 16 -450692365 -38600718 -90113 -2956560 151029747 -33494544 658855287 -145272745</internalNodes>
+      <leafValues>-1.03433609e-01 8.09080228e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 17 -1090764803 -254467 -1 -1073971201 -1073824771 -33793 -1073790979 -1363669956</internalNodes>
+      <leafValues>-1.02691405e-01 7.99794272e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 18 -587738027 1549098265 -126681893 6291415 -187173648 -661091115 -1191511816 -1459880965</internalNodes>
+      <leafValues>-9.30078402e-02 8.34770873e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 2113929215 1072627711 1946024446 1056899006 2147442645 2146664437 2147450820 2147483135</internalNodes>
+      <leafValues>-9.74809453e-02 7.49479383e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 20 792670999 -1074790417 730804738 1068489903 527382327 -1078198273 1072658299 -1</internalNodes>
+      <leafValues>-1.18472956e-01 6.13933876e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 21 -33554665 964108095 -67766401 410435519 -16707 -1140868673 -16860408 -1439121749</internalNodes>
+      <leafValues>-7.65627995e-02 8.87527764e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 22 -134222033 -6246878 -38361 -1102336 1233086311 1953752691 2002220871 -236492941</internalNodes>
+      <leafValues>-8.77092630e-02 7.48825073e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 23 -269570268 -49345 -134234114 -4194506 -4196555 -536872961 -2097675 -1</internalNodes>
+      <leafValues>-5.35550341e-02 1.19421057e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 24 -343167057 -5460064 -16897 -134423520 268414863 -269833554 1207912335 -940096507</internalNodes>
+      <leafValues>-7.04555660e-02 8.95337909e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 25 -487652753 1658784351 -368937089 -501797253 2004829508 2071948383 -8949761 -134217729</internalNodes>
+      <leafValues>-1.01292476e-01 6.16212599e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 26 -33707344 402598038 -2097153 -1074286690 -572551689 503158006 -1110659526 1073720970</internalNodes>
+      <leafValues>-1.02245130e-01 5.98376468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 27 -285331708 1852981103 -32770 -84774913 -8442057 2004234023 -16957667 -33793</internalNodes>
+      <leafValues>-9.53494385e-02 6.26816824e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 28 -269484041 -84258 -268697601 -270618896 129089535 -16925953 268391669 -64396</internalNodes>
+      <leafValues>-6.89954013e-02 8.58627781e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 29 -1481657565 11272091 -4492015 -805308481 783267635 62914559 -947914881 -940573697</internalNodes>
+      <leafValues>-9.05333385e-02 5.99442124e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 30 -687870706 2013204231 -839909377 1739583295 -1183764 -1069813 -320681504 47181743</internalNodes>
+      <leafValues>-8.41632560e-02 6.41681477e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 31 -285299186 -352387073 -2 -83951617 -268456065 -537133317 -268464385 -1</internalNodes>
+      <leafValues>-5.41271307e-02 1.04123302e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 32 2147450879 1056399359 -327698 1010446334 -32939 2147385215 -262148 -32770</internalNodes>
+      <leafValues>-7.69458190e-02 6.69698790e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 33 -805318961 105334535 -287834385 393215 -997211008 1152139844 -529273656 -1065353489</internalNodes>
+      <leafValues>-7.63459951e-02 6.68639690e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 34 938475298 -151126356 -537268282 -10485778 582854630 938353590 -3145730 2013229055</internalNodes>
+      <leafValues>-7.99044594e-02 6.24484569e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 35 853635312 1079255682 -136464395 -452984833 550707744 -1291999582 -169346185 1199570815</internalNodes>
+      <leafValues>-8.68884698e-02 5.51983565e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 36 1795105359 -201906337 -356890977 -208404489 2004305479 2004320119 2138013311 -210239489</internalNodes>
+      <leafValues>-7.79019669e-02 5.94224632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 37 779894261 -67847169 -1 -1073987591 -1224986635 -4317443 -1107615747 -1346888400</internalNodes>
+      <leafValues>-7.93670118e-02 5.61124459e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 38 -417138697 -89981966 -675299329 -852750 288247 -914295317 1157976567 -572566025</internalNodes>
+      <leafValues>-5.91339618e-02 7.35659152e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 39 -788539051 343349087 -67109025 538115963 -67126863 -67371009 -17388758 -1430601957</internalNodes>
+      <leafValues>-6.57592416e-02 6.39662147e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 40 1073725438 787136446 -16912 -1343292778 536821233 771735551 234817712 -1342177314</internalNodes>
+      <leafValues>-9.35731456e-02 4.45502549e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 41 -2085637597 45020330 -731913983 -185619289 133690483 113234919 1475174755 1476392703</internalNodes>
+      <leafValues>-9.02904198e-02 4.36759107e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 42 -327176658 -524288001 -70 -69206277 268373903 1056407419 -671676977 -4227073</internalNodes>
+      <leafValues>-6.22164607e-02 6.33049160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 43 -452722909 -402464990 -1746927745 -140451038 101078887 -1005395869 1142376311 -716703881</internalNodes>
+      <leafValues>-7.15185776e-02 5.37321158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 44 -269537497 2004827925 -19136513 993476415 -136383708 -67142793 -19599890 -1172144341</internalNodes>
+      <leafValues>-5.86393811e-02 6.38840795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 45 79570197 -33702059 -2097153 -1073795105 -1090701571 -67159041 -1078247425 -1346892788</internalNodes>
+      <leafValues>-6.87737986e-02 5.33788651e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 266304366 1785459678 43852298 720075390 2147449719 2080112639 871249511 -1025</internalNodes>
+      <leafValues>-9.82205123e-02 3.68771516e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 47 -1343570633 -2425360 -201326601 -34281948 -1371619393 -16801841 -1879110209 -806419451</internalNodes>
+      <leafValues>-5.59897795e-02 6.66400865e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 48 -535757536 -17369737 -65793 -287125881 -155976393 -24641 -1049153 -973881549</internalNodes>
+      <leafValues>-4.57981825e-02 7.74120688e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 49 -1426674699 -419465541 -285868033 -285213185 -1828739292 855258087 -16842881 2147483389</internalNodes>
+      <leafValues>-8.35294425e-02 4.24390435e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 50 -1499269133 -83968013 -1140868137 -1077763 494085631 -71319553 234822909 -805371659</internalNodes>
+      <leafValues>-5.03578484e-02 6.88305795e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 51 249454556 1041793014 -1361699158 -6623302 249302228 -20120601 -83940824 -316673</internalNodes>
+      <leafValues>-7.61810020e-02 4.48855013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 52 -1778560939 1342510877 -184584833 270006591 -100683536 -792341247 -1192247888 -1609318469</internalNodes>
+      <leafValues>-6.40377104e-02 5.21317348e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 53 -318787801 -981522561 -5 -268435529 -34343945 -67250825 -134217729 -269488209</internalNodes>
+      <leafValues>-3.60720009e-02 9.30048078e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 54 -1032384929 1076060031 1612906463 542375551 1999063553 1997748055 -354418854 -143130753</internalNodes>
+      <leafValues>-6.62140995e-02 5.00721261e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 55 644692277 1052671999 -936993 484341503 -134408201 -299105 -1175672323 -1433899712</internalNodes>
+      <leafValues>-6.59074634e-02 4.93395291e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 56 345834580 -1620765647 -50725257 -1122418921 -117655436 -5276300 -24854667 -1174393061</internalNodes>
+      <leafValues>-5.61534390e-02 5.49015626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 57 -494935449 -494934345 -553648661 -595217 -693110921 -1291898009 -268567301 569375914</internalNodes>
+      <leafValues>-5.51655479e-02 5.57871163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 58 634368803 10744519 -437308896 667938730 1202975414 74702055 -144710941 -704646145</internalNodes>
+      <leafValues>-7.37176612e-02 4.10038792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 59 -1367302223 -122096721 -536936459 -16990572 -1932869697 -1381564497 -413202945 -842201851</internalNodes>
+      <leafValues>-5.00703454e-02 5.94380312e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 60 175275519 1012826108 -1241571334 586292386 2147319764 -4270338 1073690144 -1076153414</internalNodes>
+      <leafValues>-5.43922260e-02 5.38748577e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 61 -956348129 340885367 -344253153 540040991 -1377740 -160975234 -15047152 -1473054085</internalNodes>
+      <leafValues>-6.92991540e-02 4.10867557e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 62 -1036022193 580324919 -491335957 -211551497 2004053831 2004297511 -8914022 -211812497</internalNodes>
+      <leafValues>-6.16435260e-02 4.54829447e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 63 -523 -34603010 -837936 -96096 -1678770243 -1048577 -436906927 -10788</internalNodes>
+      <leafValues>-2.36060638e-02 1.23434931e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 64 -1575518190 -489368336 2131072986 209706975 -2110068832 -203640533 2134245235 119480095</internalNodes>
+      <leafValues>-6.65417984e-02 4.22117002e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 65 3341295 -17632574 2013260231 -704749328 540257519 -1162450978 10573551 1374646519</internalNodes>
+      <leafValues>-5.54421879e-02 5.54751530e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 66 -822098874 1145939727 -589365249 -985141297 -134363689 1700185359 -1124402706 6546858</internalNodes>
+      <leafValues>-8.09340030e-02 3.66549008e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 67 -453114787 -62667 -952664065 -1154797809 -44651284 -537190614 -356990984 -1440567543</internalNodes>
+      <leafValues>-5.82792088e-02 4.91762422e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 68 -446695677 73593254 -751312624 -674824708 124255283 5504878 92271715 -973604993</internalNodes>
+      <leafValues>-5.87975830e-02 4.52212021e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -486551825 1658312575 -218698391 1678821247 -209817002 1987333453 -130561208 -143130657</internalNodes>
+      <leafValues>-5.23967370e-02 4.74963598e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 70 -4786186 -17254410 721127982 721306808 -33752848 -132353 2142402304 -71303957</internalNodes>
+      <leafValues>-2.82552019e-02 8.37374851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 71 -882643198 -220595399 -135266305 -75773982 85847559 8293135 -160171187 2004290565</internalNodes>
+      <leafValues>-7.71965832e-02 3.44411097e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 72 1918759600 1080353440 -136349697 -889324579 -1661127824 -222329162 1936618835 671067062</internalNodes>
+      <leafValues>-6.73112571e-02 3.74018289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 73 799026485 -285824078 -1120059395 -324093152 533924148 -21066248 239882613 -1935395804</internalNodes>
+      <leafValues>-8.94310400e-02 2.69052126e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 74 -19212 -39871484 -276833028 -24930 -1779043083 213383095 -276898331 -135221</internalNodes>
+      <leafValues>-2.81073041e-02 9.48354229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 75 2105539084 38723278 684925962 707705483 2138045764 1272641891 589889651 1073724159</internalNodes>
+      <leafValues>-9.63803381e-02 2.44144257e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 76 -218669217 1400314239 -93652245 304345903 -117527352 -287350962 -220595496 -251920453</internalNodes>
+      <leafValues>-4.11750302e-02 6.06078617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 77 -800014304 -91873149 -603407380 -22085746 -258698848 -1962988997 -8405840 1997534987</internalNodes>
+      <leafValues>-4.90367673e-02 4.57764119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 78 -84231430 -231014433 -327688 -59705346 -286019654 -159875329 -318787618 -4236289</internalNodes>
+      <leafValues>-3.10006235e-02 7.96628520e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 79 1089466944 80736506 -328139050 -52436370 -512249023 537115088 -278924568 872364786</internalNodes>
+      <leafValues>-7.44506866e-02 3.26640271e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 80 -358423629 -82945 -1074006019 -1343476484 1528377335 -3166979 1805466613 -570617820</internalNodes>
+      <leafValues>-5.34584895e-02 4.25258167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 81 276104277 282677075 -1102054049 942882611 -1126163340 -1256356779 -1078658059 -1171244253</internalNodes>
+      <leafValues>-5.91078922e-02 3.70161608e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 82 -2136950927 -17531175 -1208683013 -587448577 540018871 -16783633 257235419 -1930623979</internalNodes>
+      <leafValues>-5.64314425e-02 3.76393013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 83 233830894 1254417918 101655054 715333679 502756676 1269546959 620696114 2078225403</internalNodes>
+      <leafValues>-8.39076564e-02 2.47870330e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 84 1960277747 -1434525498 -713048065 -1929429057 1644135712 -2413117 -740069529 67132705</internalNodes>
+      <leafValues>-6.80251867e-02 2.99364123e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 85 712117982 2085779069 585639450 -1499791533 -287765500 -77037646 -290443512 -1086620934</internalNodes>
+      <leafValues>-7.25217983e-02 2.85055880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 86 -856833852 -155350556 -184680610 -147879985 -572529159 -1073805619 -104997379 -2117341237</internalNodes>
+      <leafValues>-3.39303799e-02 6.01646528e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 87 1593464831 1053846775 -11747329 705700666 -2618380 -164877 -287032720 -14017726</internalNodes>
+      <leafValues>-4.20809388e-02 4.78909016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 88 133949249 -1406169249 -35923521 715324351 -1347441871 -80929219 -1091999419 6345488</internalNodes>
+      <leafValues>-8.72338042e-02 2.26217490e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 89 -25297035 -1095190352 -17353168 -1359206750 -555395876 -4325377 -805351693 -1611677769</internalNodes>
+      <leafValues>-2.57324949e-02 7.55271837e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 90 -85592337 -220270866 -167858194 -137625605 -168116489 1928179190 -168035656 1946091514</internalNodes>
+      <leafValues>-4.42591123e-02 4.93060909e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 91 677884923 -789257478 805250018 -1024064782 44509183 -287282646 1089946851 1474258146</internalNodes>
+      <leafValues>-5.23734912e-02 3.93734314e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 92 419036991 1027553087 -525313 718793451 -1396834556 -8404993 -308482940 -1467950610</internalNodes>
+      <leafValues>-5.10926582e-02 3.88122313e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 93 973026298 738161659 936933926 804177798 1053785967 1879047934 1878740558 1879027662</internalNodes>
+      <leafValues>-8.25948045e-02 2.44614109e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 94 -1212174077 -2103264062 -1272584857 -318849098 -1506823133 197064379 381633811 -1744840705</internalNodes>
+      <leafValues>-5.91245033e-02 3.31507660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 95 1781174199 -822432290 -168305665 -293703770 765136895 -1410351173 -824612873 -270154556</internalNodes>
+      <leafValues>-4.88413759e-02 4.01230119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 96 -17670 -4608070 -1091590416 -88322 -704805579 -1610645505 1476330549 -3146497</internalNodes>
+      <leafValues>-2.62114014e-02 7.86499158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 97 -97848702 -72155401 -1849396388 -421350386 -1840198750 -209580118 2009007685 2001171714</internalNodes>
+      <leafValues>-7.28078857e-02 2.52979137e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 98 -389156 1916690279 -269339010 -1165820165 -67412644 2104851291 -67719204 -1311858</internalNodes>
+      <leafValues>-4.85394411e-02 4.41244952e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 99 -470814942 131070415 -457744350 667935691 1173349771 96194534 -408029805 -469764629</internalNodes>
+      <leafValues>-5.35826385e-02 3.51563431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 100 -1398280345 -1463362676 -1916167169 -1909398764 268959703 -807927813 121722325 -973122188</internalNodes>
+      <leafValues>-5.42774200e-02 3.45342644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 101 -387503409 1079978855 -526217494 572747331 -25213359 -269518211 -164106670 -213386433</internalNodes>
+      <leafValues>-5.58843650e-02 3.26564163e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 102 -335700186 -8291 -524289 -100995107 -2047105601 -406921238 1710866367 -674002163</internalNodes>
+      <leafValues>-3.36724222e-02 6.07813708e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 103 -50332979 5073155 -89392850 1677899 -625627008 -841188864 -1059653456 408680395</internalNodes>
+      <leafValues>-6.08276725e-02 3.03685851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 104 1928804978 1257174235 602677252 710877167 2147483216 2046557182 1744821059 -18433</internalNodes>
+      <leafValues>-5.46794534e-02 3.24982367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 105 -385930115 -579524745 2113830911 1002384695 -39209031 -277906017 -136253508 -1608339540</internalNodes>
+      <leafValues>-4.94390465e-02 3.78793776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 106 743907367 -1742503642 -1328566683 -1960137053 75187027 588792945 1987395937 1076913203</internalNodes>
+      <leafValues>-7.45124817e-02 2.32577994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 107 -1493260642 576338815 -553857538 -1205686682 787480575 -1342243457 -855667028 -2428162</internalNodes>
+      <leafValues>-3.82570624e-02 5.04678935e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 108 -793261868 -728382396 -1439695434 -788150349 -171969035 -715072 -34210319 -2121289845</internalNodes>
+      <leafValues>-3.41156498e-02 5.10414056e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 109 715790131 -603915534 -1845758991 -588186288 117740734 -1960265236 276107767 -991619887</internalNodes>
+      <leafValues>-5.43554500e-02 3.20359692e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 110 -474220757 49145829 -204629754 -1600662130 -754990644 1163613021 -427438540 -504904969</internalNodes>
+      <leafValues>-3.20970230e-02 5.33882789e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 111 -672200924 1476207927 2140618667 2134579555 -1439456270 1027562557 -1145834002 993140538</internalNodes>
+      <leafValues>-5.92009388e-02 3.16444039e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 112 783695184 715566304 -1090909172 175528888 1240335888 -1090522627 249311232 -1142212430</internalNodes>
+      <leafValues>-8.04843232e-02 2.13268269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 113 2145386495 -1364541774 2147429950 -1975894086 -129412 -4194305 -1107358658 -1</internalNodes>
+      <leafValues>-3.34585533e-02 6.41201735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 114 -486627729 1082084575 -84746278 1612730082 -146278843 1920430439 -134743338 2003302399</internalNodes>
+      <leafValues>-5.97633608e-02 3.30410749e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 115 -210275577 1441084723 1792833058 287530754 -932609920 -846260944 -222647768 989855566</internalNodes>
+      <leafValues>-3.95772271e-02 4.75951843e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 116 586320638 2112837951 707930682 845307371 -204386596 -42569813 -82593094 -9707718</internalNodes>
+      <leafValues>-4.42292243e-02 4.12561633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 117 -990450336 -529617545 1878687550 -277967506 -172628123 -53449 -271077947 -462950417</internalNodes>
+      <leafValues>-3.16530243e-02 5.63008934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 118 352212308 -1137957840 1215237488 -285460448 475839701 -1114787841 1023345684 -1393589014</internalNodes>
+      <leafValues>-5.36708012e-02 3.34517770e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 119 681515763 -1905878841 923753471 -1895867075 -2005065180 -1342504259 2143124325 796507439</internalNodes>
+      <leafValues>-4.69297618e-02 3.65862697e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 1691934460 2025879101 705727390 706754103 -901247292 -8519810 -286086552 -15525150</internalNodes>
+      <leafValues>-3.54500115e-02 4.68223169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 121 -475013334 -437593308 -218661151 -555560030 1174884106 257235716 92226887 1735718743</internalNodes>
+      <leafValues>-8.53775218e-02 2.01197136e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 122 -218299308 -590016683 -1297154119 -1425300211 -60955984 -25358891 -21453391 -1610567921</internalNodes>
+      <leafValues>-4.77095135e-02 3.38499844e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 123 -466430205 -16813325 -147585 -553885921 -123679965 -4538373 -1112285649 -656461793</internalNodes>
+      <leafValues>-2.41556875e-02 6.43314347e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 124 -217582333 -526660710 -1284648362 -840901938 -1825326554 41868278 594097509 -440405517</internalNodes>
+      <leafValues>-5.09949699e-02 3.13749574e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -907023990 -1905664006 -1159480092 -270534160 1172821233 12561972 -1645506416 -1646283842</internalNodes>
+      <leafValues>-3.40936743e-02 4.99080718e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 126 -427874196 3106605 -721354753 -1122905 -1746047787 125790069 -50475347 1085013742</internalNodes>
+      <leafValues>-5.81733026e-02 2.75264010e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 127 -57745932 -1194413388 -1346716146 784317608 -1663485872 -741646 61809258 -1080086808</internalNodes>
+      <leafValues>-2.94750985e-02 5.28472289e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 128 -349441046 -620175966 -537049654 -537993022 1307370463 -1996051195 1151276759 -1575437</internalNodes>
+      <leafValues>-3.38162854e-02 4.55248468e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 129 -49351422 -106203665 1545901850 -87360017 -1770089324 998913579 -4849896 2003529995</internalNodes>
+      <leafValues>-3.96778025e-02 3.78156975e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 130 1024464209 -1105154588 -57346 -1387352576 -1610783567 -1073890331 -1343288580 -1109447185</internalNodes>
+      <leafValues>-6.95305988e-02 2.37203632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 131 -837823386 168027361 -827807044 15920095 -706801656 873920100 1639412192 -1073219745</internalNodes>
+      <leafValues>-5.12471534e-02 3.01387310e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 132 -1609432048 1014245245 -2036926475 976271341 -1357109375 -1963265 -1346564115 706743584</internalNodes>
+      <leafValues>-7.73371384e-02 1.99031029e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 133 -486544689 1179847515 -891169933 53579135 1928816491 1467418177 -268698626 -261619793</internalNodes>
+      <leafValues>-3.46361175e-02 4.24896851e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 134 2070040643 -1878736606 2141582822 -132120416 -2145483182 -1361189801 100941836 1264865654</internalNodes>
+      <leafValues>-5.61380126e-02 2.50284560e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 135 -303155 1494638345 854588394 287270743 -3158900 -618889916 -289740152 -229385250</internalNodes>
+      <leafValues>-2.39513498e-02 6.09338731e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 136 -95485953 1471929071 -1363236138 805175291 -17297736 -9470089 -4216222 -282630</internalNodes>
+      <leafValues>-1.87030379e-02 7.51394928e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 137 -202377469 -2014326045 -1816300784 -671089162 1377824895 10288315 1467990517 -169869313</internalNodes>
+      <leafValues>-3.29457670e-02 4.34690714e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 138 -489812274 1795033383 -612311070 572664582 -57790 -92573077 -38281376 -9749656</internalNodes>
+      <leafValues>-5.41087463e-02 2.54108049e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 139 -1561975264 -428208577 -1096484948 -323203451 -1128553163 -1363182741 -1295353 -871825137</internalNodes>
+      <leafValues>-4.27518263e-02 3.09544262e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 140 -134545418 -1349591042 -1149518968 -83730 -1812536081 267941885 1404260821 -14594</internalNodes>
+      <leafValues>-2.46821009e-02 6.19926304e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 141 -359201998 -1497956107 -1610227969 -167904815 1284571719 16585835 -645662753 2011164639</internalNodes>
+      <leafValues>-6.68028593e-02 2.27068160e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 142 -1031811282 -719386841 -738197537 -584112213 -973210122 -1753221513 -943274056 -995168258</internalNodes>
+      <leafValues>-3.19876708e-02 4.51914854e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 143 940255850 1170022434 1008602859 1153696088 136448720 6783588 578235962 1612997194</internalNodes>
+      <leafValues>-8.26908275e-02 1.75549593e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 144 210650196 -1366391634 67506945 -1901187968 895944613 -1360073986 249499755 -1073764673</internalNodes>
+      <leafValues>-6.92634210e-02 1.96413156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 145 171900670 720919790 710819640 708842514 -36668464 -99174 -1414517968 -80725454</internalNodes>
+      <leafValues>-4.24912609e-02 3.17521058e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 146 -855945657 7749403 1607171959 112983 -731396912 1347514744 -925637500 -267193390</internalNodes>
+      <leafValues>-5.06841652e-02 2.66060811e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 147 -1292815513 -1392664724 -1113731073 -327417857 -1495631007 -1093908385 2079616375 256604941</internalNodes>
+      <leafValues>-3.70212607e-02 3.54372077e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 148 -771113215 -2101954913 1811868655 -852065 -323613781 -2081487137 -1705014387 1173833989</internalNodes>
+      <leafValues>-4.05341536e-02 3.36879194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 149 -269484146 -155190275 -1140885121 -136063240 -2001891409 1667566190 402637259 -685554937</internalNodes>
+      <leafValues>-2.92559024e-02 4.82253432e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 150 134219792 509480725 -629342603 949102861 239101364 -23109635 2021000753 203437348</internalNodes>
+      <leafValues>-9.67079625e-02 1.38748130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 151 1421195914 819262169 -104464417 -1461587492 1080308480 -1109481566 -2821530 1940783688</internalNodes>
+      <leafValues>-5.28138168e-02 2.46349145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -530389760 1114699758 -1913237806 -898040158 1076240676 1634852402 -181424288 7481888</internalNodes>
+      <leafValues>-6.97439089e-02 1.86788645e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 153 -296795579 902911822 -2110527874 842164035 -822956864 -608284172 -660538228 -94188021</internalNodes>
+      <leafValues>-3.54123823e-02 3.76994535e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 154 -385938721 293276271 1650514807 48402127 -2544052 -67308449 -74275582 -76285105</internalNodes>
+      <leafValues>-3.95194516e-02 3.26374508e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 155 -1515326176 -1534665494 -135294556 -453331262 264148007 -1343233925 75105545 -1357906782</internalNodes>
+      <leafValues>-4.96002957e-02 2.58421730e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 156 -1390365392 -52897908 838826877 -17253204 -2048139807 -1141344290 -1145230364 -2003549184</internalNodes>
+      <leafValues>-7.53396153e-02 1.76719632e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 157 -607125505 -47544990 -2196302 -9786136 1207631839 -8211243 1979643099 -3148821</internalNodes>
+      <leafValues>-1.41869597e-02 9.04100686e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 158 -420000897 2079710579 -1308771461 846443835 -645953612 -78128521 -105267688 -84215905</internalNodes>
+      <leafValues>-3.15932482e-02 4.01353762e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 159 1056961266 -286262532 1073692351 -1342178450 -2218 -2105353 1073700675 -1</internalNodes>
+      <leafValues>-2.45247092e-02 5.06821461e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 160 -363755422 1086787439 -1935418772 1080215363 -225426944 1985172757 -184026523 842525803</internalNodes>
+      <leafValues>-8.16053823e-02 1.54042104e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 161 1607319458 -300927386 -40239607 -338043436 652288820 1675125985 1941988288 1942332823</internalNodes>
+      <leafValues>-6.45786896e-02 2.01476011e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 162 400032295 262369023 -217623842 838542027 -1842062726 785334001 117207899 1079277126</internalNodes>
+      <leafValues>-6.00580089e-02 2.10560169e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 163 -288715058 1423711867 -1275191304 -1164429205 -1426084660 -1368141825 -8999192 -74257494</internalNodes>
+      <leafValues>-2.87389401e-02 6.14523925e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 164 -204492510 -1007947838 1699946672 -203951406 288071986 61788349 120320258 1156042159</internalNodes>
+      <leafValues>-4.83223349e-02 3.11417934e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 165 -564142095 -50537508 -1342319210 -1361081816 -1076898575 -1078086220 566039600 -1464101446</internalNodes>
+      <leafValues>-2.13517398e-02 6.51087537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 166 854957619 855358840 2071852859 1155481469 -423639646 -206836089 533954423 1070538216</internalNodes>
+      <leafValues>-3.00562009e-02 4.45463210e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 167 2143745396 1008741424 1068873592 -1073861470 245255409 -483843 -1883273473 -1979711745</internalNodes>
+      <leafValues>-3.75770219e-02 3.86694372e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 46 2052321531 -1427711246 543630850 66043050 -92539548 -2101249 599209746 -270338</internalNodes>
+      <leafValues>-2.93879285e-02 4.26146016e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 168 1893941314 -670104572 2117746654 460533357 -658590576 -71779902 -659884896 404291208</internalNodes>
+      <leafValues>-5.09562120e-02 2.73480248e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 169 776209488 1014568788 -1686799001 -5521405 -1443909963 -33708047 -539185803 -1425990093</internalNodes>
+      <leafValues>-3.17456722e-02 3.98584194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 170 -3146241 -168184834 -1409663746 -1619912965 -8667512 -780297 -107823944 -6099270</internalNodes>
+      <leafValues>-1.39162084e-02 9.71586853e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 171 -13967470 -740910081 -277241961 1319791199 -98290030 -1682063430 -675433569 -145368305</internalNodes>
+      <leafValues>-2.50058323e-02 4.88136411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 172 -135318656 -341672134 -1074977824 -77492 -1372340763 -1895825665 -1084030768 -33565748</internalNodes>
+      <leafValues>-3.05423364e-02 4.64086384e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 603987984 682758269 38863550 711196696 214958096 -1631540808 720898064 -1425014254</internalNodes>
+      <leafValues>-1.10563986e-01 1.12321284e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 174 1391669970 -1874921474 -110364052 1533968562 -2103962750 -123624920 138747134 1329938894</internalNodes>
+      <leafValues>-3.23741436e-02 3.84876728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 175 -1348275278 -628424976 -1244816400 -691734304 -2080070988 -2009006350 276629043 -708460393</internalNodes>
+      <leafValues>-4.35690805e-02 2.81761084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 176 -613973758 -423785810 -664835327 -841094058 86189346 33547436 269993223 1170731991</internalNodes>
+      <leafValues>-5.38682193e-02 2.26506591e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 177 1063187447 478987230 1869330552 750444238 150912244 -1074072321 2028274864 -1701103896</internalNodes>
+      <leafValues>-2.95878537e-02 4.00953405e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 178 -631875630 -262949614 -232851748 -230802038 -2031327616 79396666 -544998670 1738263035</internalNodes>
+      <leafValues>-4.83181700e-02 2.52616219e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 179 -501874688 1616849583 -1576620978 6433420 -1070135996 1734889054 -2130770880 1915972131</internalNodes>
+      <leafValues>-9.62917358e-02 1.22165745e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 180 -806368381 22542615 -1332068480 764531398 -867531128 1886903104 -520125824 -791283770</internalNodes>
+      <leafValues>-3.59217264e-02 3.30245644e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 181 975185734 844586710 1272807254 540280516 -1073565952 -1087920593 -970674688 1883243524</internalNodes>
+      <leafValues>-7.52486587e-02 1.51185431e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 182 -1605732047 -26148878 1584264183 -52625609 -1507448910 -304679209 -2028391185 -1936916265</internalNodes>
+      <leafValues>-3.05830073e-02 3.76934633e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 183 -1050426781 1279246957 281608378 1620078339 863113746 2097784 -428880854 1078452831</internalNodes>
+      <leafValues>-4.28850278e-02 2.65761130e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 184 -1885145677 -69026270 2122183127 2044216480 791719931 -1925700464 265573559 -575061787</internalNodes>
+      <leafValues>-3.66452485e-02 3.51980142e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 185 -163318013 -1066689888 1921509856 -809168134 271318130 2018482 -1770005239 93846519</internalNodes>
+      <leafValues>-4.00177240e-02 2.75192522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 186 -21432355 -1090864486 -1149633553 1073688498 -889514448 -21327692 -1748294712 -1357094</internalNodes>
+      <leafValues>-2.01541297e-02 5.36415204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 187 -13697326 1079129522 1656436776 707920946 2002214222 1078026236 -251872190 2046246906</internalNodes>
+      <leafValues>-3.64697464e-02 3.06379534e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 188 996091650 422290983 -484709712 302112654 -1023528077 394157937 -1694831362 822066671</internalNodes>
+      <leafValues>-5.11822589e-02 2.35575121e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 189 -353216621 -151438217 -1094847307 -50356389 -244279749 -337175139 -1617434177 -859891649</internalNodes>
+      <leafValues>-1.87907293e-02 5.61441146e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 190 -860649396 221581070 -1173378889 92105 -468134680 -848754168 -659496776 52232</internalNodes>
+      <leafValues>-7.75287226e-02 1.49739841e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 191 -628481246 -1742830944 -547487765 -521664000 34022502 405329900 1343508830 1077952594</internalNodes>
+      <leafValues>-5.94586320e-02 1.83666907e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 192 -1849051872 -1978760844 1575469908 -839518967 381761969 -1885684059 62263457 -1915880711</internalNodes>
+      <leafValues>-4.05383930e-02 2.67211720e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 193 -265033438 -769458369 -117489730 -276627650 -134742211 -1246019649 -1346792420 -1779234534</internalNodes>
+      <leafValues>-2.82572787e-02 3.68183181e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 194 889135172 137276158 5129728 -1968981053 190787332 1791994345 -529881474 -341120061</internalNodes>
+      <leafValues>-6.84034079e-02 1.49442852e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 195 -167926684 -469250811 1073544116 -846861449 -1514144796 -1143655979 -1371402356 -1549563255</internalNodes>
+      <leafValues>-2.84883603e-02 3.55020203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 196 -1319759113 343822975 -1375867186 -1269783812 -2029811197 -1264082069 -585660640 -549167154</internalNodes>
+      <leafValues>-2.69582439e-02 3.70506868e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 197 -121159587 1549113363 -55710465 454206799 -788806956 -10526923 -1808992552 -1173295350</internalNodes>
+      <leafValues>-3.69392373e-02 2.83768475e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 198 -1082680582 -63897673 -1078321614 2054356860 -1082151169 1669021525 -38825992 -13902081</internalNodes>
+      <leafValues>-2.39924844e-02 5.05052842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 199 -1877107414 -513221406 458554330 -1560839169 15811684 584341287 -191352207 2011027199</internalNodes>
+      <leafValues>-5.71960062e-02 1.93893090e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 200 900415418 -1920584542 -1656766232 -823144452 1475720959 229113338 35351549 -1935835969</internalNodes>
+      <leafValues>-4.97265458e-02 2.30506249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 201 707813074 655454165 186665548 709773860 -283150268 -308590358 -82685358 -10519797</internalNodes>
+      <leafValues>-5.29149063e-02 1.99722517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 152 -1059010272 -1061948737 1970927672 -135085314 -1028128925 -708313621 -743446838 -268440773</internalNodes>
+      <leafValues>-1.87139418e-02 5.52255064e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 202 1338986463 1095959111 -1493214470 22934899 -238058036 2110682648 -327816000 -262799726</internalNodes>
+      <leafValues>-2.94873025e-02 3.51927057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 203 1525176788 985296373 -893248752 848839545 -69707452 -97550 -1145679280 -1344587022</internalNodes>
+      <leafValues>-3.69613655e-02 2.78391466e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 204 -529341708 -159505521 -4423929 -277934321 -1108361487 -1073749073 -1422029507 -275834081</internalNodes>
+      <leafValues>-1.65669825e-02 5.94161153e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 205 1650623008 1251904823 -69409892 -311383124 1235952437 998188031 -1103745139 3072</internalNodes>
+      <leafValues>-7.72057548e-02 1.41875809e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 206 -1599427802 2129047551 -587802154 -136329153 41140011 752775582 1333200271 -974486439</internalNodes>
+      <leafValues>-3.40221040e-02 3.27295214e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 207 231550464 78482958 -1638785300 445996 -1317164544 803090110 863804426 552519816</internalNodes>
+      <leafValues>-1.18538015e-01 8.83765519e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 208 27992066 -2101284888 -403320380 -453706524 198051135 1300348655 15684672 1174396925</internalNodes>
+      <leafValues>-7.25543797e-02 1.37628838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 209 -1468321792 -1467465332 1611967730 139727702 364753136 -1462232573 536877088 567040</internalNodes>
+      <leafValues>-9.54845175e-02 1.00811962e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 210 -757078221 -1028132046 -1836974522 -720909434 1631672631 -1058342080 1960269648 -1056640253</internalNodes>
+      <leafValues>-3.04845721e-02 3.35900187e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 211 -278196 1533488943 -159712293 858479917 -1499467030 -273584 -75972616 -739647489</internalNodes>
+      <leafValues>-2.07147170e-02 6.06046617e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 212 -1423182862 -177569742 -606100771 -1837854 245622527 -1349535386 1414469071 -815294977</internalNodes>
+      <leafValues>-1.92237608e-02 5.89389242e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 213 -140511753 -1146569800 -1104726372 -217448 -950560833 -1482686467 -1879582795 -11044</internalNodes>
+      <leafValues>-1.73690170e-02 6.92233145e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 214 -727102174 -1234213361 -296296661 -49127700 29044143 -1229857382 -1397227680 540172544</internalNodes>
+      <leafValues>-6.70856610e-02 1.65169295e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 215 -1069413666 444008982 975626216 704669414 -228954272 -5167226 -391713214 -213893310</internalNodes>
+      <leafValues>-4.28707153e-02 2.39776950e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 216 1123722222 -205574994 -650401795 1437935485 -676743234 -645946164 -150938129 1158458860</internalNodes>
+      <leafValues>-3.63650471e-02 3.17850746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 217 -386412821 1376791053 -261192090 841281306 1979698383 930418181 -352597366 -93067521</internalNodes>
+      <leafValues>-1.87718626e-02 5.20394035e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 218 1624753275 45557807 -676134977 1060089775 1943529461 -1080122643 -1086849611 2342575</internalNodes>
+      <leafValues>-3.46055850e-02 3.30632105e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 219 -1897746912 -293806145 -596181011 -323244953 -278220877 -33558593 -335827189 -1894806525</internalNodes>
+      <leafValues>-2.27709785e-02 4.32002060e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 32336 236989472 259987321 -1883371488 205848593 -6771723 513674304 -1983184789</internalNodes>
+      <leafValues>-6.88191131e-02 1.50980847e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 221 -1610552800 -117688868 -168798755 -570630288 168034977 -23344396 1158088311 -934276032</internalNodes>
+      <leafValues>-6.36592209e-02 1.54054072e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 222 -1582469166 -1438315516 -1304235438 -1760825490 1857882097 -539488888 -577209071 -1920148088</internalNodes>
+      <leafValues>-3.22952382e-02 3.02424729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 223 -144443102 -201589801 -763363363 -637936673 1112768805 -730399234 -1452176115 -715923890</internalNodes>
+      <leafValues>-2.93645021e-02 3.76439020e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 224 -771917338 653980741 -1330423809 -1400807939 -823497900 -1478493511 -4948365 1326117956</internalNodes>
+      <leafValues>-3.59581448e-02 2.67830510e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 225 893648492 776317232 59410530 641946872 1509647684 995088532 612311048 121340556</internalNodes>
+      <leafValues>-5.36883958e-02 1.71898827e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 226 718715707 -961897506 1871151099 -855716616 -1118954506 922481549 192888627 -808103724</internalNodes>
+      <leafValues>-4.35367860e-02 2.26317327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 227 -274464853 -576129806 -9546633 -706235176 -281155933 -1949907618 1206846347 -539508501</internalNodes>
+      <leafValues>-1.63693223e-02 5.61300032e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 228 -1932866043 -151669339 -52432915 635989725 -1081671755 -553788481 -1108643935 -1431088861</internalNodes>
+      <leafValues>-2.70380247e-02 3.41491960e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 229 -524599226 -1994958257 -43378306 339304213 -127669544 -24020672 -185035304 -1744773480</internalNodes>
+      <leafValues>-4.67447974e-02 2.05866285e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 230 -269508182 -990507227 -33760 -134274638 1149105365 83727485 -1612197643 -705045013</internalNodes>
+      <leafValues>-2.36508157e-02 4.64381427e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 231 -24129909 -53542998 -1242957268 -1614742300 71635022 -528955673 4543711 -985313178</internalNodes>
+      <leafValues>-2.91026495e-02 3.20697203e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 232 1412810438 1614038166 -2752931 1993568495 -1781177116 -2114015042 -1504940603 77841800</internalNodes>
+      <leafValues>-4.40284871e-02 2.10628305e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 233 -1327619056 1047928533 1375123253 745093567 -304734687 -6608013 -675377220 -1434450811</internalNodes>
+      <leafValues>-4.90461588e-02 1.95104815e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 234 419583088 -1129463886 208478769 -1398982632 -1781317707 -1343244058 218055761 -2002791186</internalNodes>
+      <leafValues>-3.91205139e-02 2.38279551e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 235 186587999 -25420556 -49197235 -88293112 -1363691229 817115173 -628509470 1912590489</internalNodes>
+      <leafValues>-4.29665558e-02 2.36289054e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 236 724250286 -354509025 -2886958 -13700432 226266507 604504029 1203192211 1399993527</internalNodes>
+      <leafValues>-3.96727659e-02 2.64091194e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 237 -570425433 230031223 -340787235 32335767 -135653474 402650934 -218316813 -1001002327</internalNodes>
+      <leafValues>-1.69733819e-02 5.39635792e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 220 -2228227 -4702992 -813721605 -541128656 -1126317579 -4543491 -1612829064 -1342456341</internalNodes>
+      <leafValues>-1.04010422e-02 8.63163918e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 238 -1109942489 -188748417 2147458934 -268440585 -238568641 -1410339663 -1079307777 -873278717</internalNodes>
+      <leafValues>-1.94472037e-02 4.89935204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 239 -1567952766 -716561184 -541598210 1485578432 -1979305182 -1185230304 224085371 1526748160</internalNodes>
+      <leafValues>-5.64090684e-02 1.63482539e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 240 -1359870976 -998987842 -364730456 -1498634724 -50809551 -586786 -951273471 -1904194559</internalNodes>
+      <leafValues>-6.32102489e-02 1.40170269e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 241 -995523584 1147636486 2138828951 -714368219 1974857847 1373104967 -68684627 -2054698616</internalNodes>
+      <leafValues>-2.73655392e-02 3.35248522e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 242 -998851705 -789119019 1610349867 -771971378 1078492338 2061413118 1095000567 -187939689</internalNodes>
+      <leafValues>-3.18780430e-02 2.80529875e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 243 1484530692 376540183 -118166019 437815611 -1915437659 -1140904773 -1325646123 -1432307200</internalNodes>
+      <leafValues>-5.38823493e-02 1.66752469e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 244 -84420865 -2623137 -659096050 1937224771 -1116406392 -7471800 -131859030 -67239969</internalNodes>
+      <leafValues>-1.12949517e-02 7.96718746e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 245 -817890312 -960212532 889861146 737371742 1951875840 1247480528 952849514 803943015</internalNodes>
+      <leafValues>-3.87663767e-02 2.23229229e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 246 296072496 606123560 258950357 -975318100 35462162 -1213221202 608649216 -1933576037</internalNodes>
+      <leafValues>-4.77094464e-02 1.82257779e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 247 389175586 855325694 -142664736 2111027932 308769539 102594068 2146938628 24578678</internalNodes>
+      <leafValues>-6.92319945e-02 1.41563397e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 248 -356356848 -625267777 -120554083 -325207617 248719868 -1412006147 -565825121 -1936784293</internalNodes>
+      <leafValues>-2.18973141e-02 4.01830636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 249 889006510 80719662 -926028626 -1945140048 760558188 47918262 210300335 583128509</internalNodes>
+      <leafValues>-7.32911602e-02 1.22403083e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 250 -347100417 1321667759 899430814 426172766 2002072124 1066747719 -21516194 -479723702</internalNodes>
+      <leafValues>-2.19702963e-02 3.88569981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 251 385024153 -1171074233 1180117999 185827355 1148588480 1735460711 -564277500 -2112815304</internalNodes>
+      <leafValues>-4.56763059e-02 1.88657660e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 252 1433399419 1172225775 2137703572 -553715000 1270465279 74897403 1568099710 -437723186</internalNodes>
+      <leafValues>-1.86344478e-02 4.52688076e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 253 795027760 139279128 1499390930 105133874 649638816 -931983264 928857908 7732496</internalNodes>
+      <leafValues>-6.67728037e-02 1.37410406e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 254 -2131600416 726140282 -239961942 588418834 -18791616 2117651625 -395287742 1064660766</internalNodes>
+      <leafValues>-4.33025621e-02 1.92859862e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 19 285491166 228628430 651564186 668688522 1448307036 277925898 1935358488 821113827</internalNodes>
+      <leafValues>-8.89420658e-02 1.15132080e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 255 -479005406 -222678097 1442477566 -37442466 -541130697 -1900317013 -570507380 125003791</internalNodes>
+      <leafValues>-3.03090829e-02 3.08337398e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 256 -931128798 -84749574 -234479627 -2131746100 -1064169418 -1165744992 172432647 520381440</internalNodes>
+      <leafValues>-6.65208921e-02 1.30102057e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 257 -1372679680 -1442239328 1060728320 1678524492 123974193 150653626 377298980 244253850</internalNodes>
+      <leafValues>-5.81812412e-02 1.43133728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 258 -2041118090 2096901882 -541261827 -542331473 226325947 -67584853 -565176321 -324065417</internalNodes>
+      <leafValues>-2.26914138e-02 3.65612842e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 259 -641828272 -1111835260 2112696176 -536885096 511696382 -1359824899 855049652 -1342212370</internalNodes>
+      <leafValues>-2.66968943e-02 3.90506722e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 260 -564592642 -25685474 796407711 -1078056904 -325271855 -19359244 -1430877844 -1344329094</internalNodes>
+      <leafValues>-1.45685058e-02 6.59327880e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 9 -1443940894 -134902270 -5265042 1097827727 -1820855436 -1610893739 1031420914 1577717694</internalNodes>
+      <leafValues>-2.99008582e-02 3.15934494e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 261 -279080175 528446076 392491325 742100829 -610283727 -1089395916 -64831920 -1172573761</internalNodes>
+      <leafValues>-3.41431797e-02 2.89484467e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 262 -1094741869 -731921388 -1141325925 -1625712145 -721573657 -72557219 -968795 -1422676253</internalNodes>
+      <leafValues>-1.82049181e-02 5.10391332e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -58217590 1886631335 -1430307734 -508377357 -227331499 2086697338 -140460273 -76317717</internalNodes>
+      <leafValues>-2.66000405e-02 3.84291112e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 264 930821124 10427448 -229581686 940645831 -1237192480 -369133562 840628760 808645194</internalNodes>
+      <leafValues>-6.00484870e-02 1.66302323e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 265 -1086341426 -17084743 1879011278 -43028915 -1800602174 -354320536 -622199153 -821081077</internalNodes>
+      <leafValues>-1.63123403e-02 5.48972972e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 266 -1208305919 -235895122 -1778483233 -16861891 603162341 -1883506763 247402687 -2047212538</internalNodes>
+      <leafValues>-2.88918987e-02 3.04169636e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 267 691847651 -91838592 936893907 -582421072 215503358 -1485593616 62592225 -1715253036</internalNodes>
+      <leafValues>-3.64767648e-02 2.74285004e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 268 179314288 210307807 605036306 247099031 -635500512 -161259007 -223335920 -1141953862</internalNodes>
+      <leafValues>-7.84876719e-02 1.14826821e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 269 -1342467721 -689005422 2111207935 -725030866 1458979173 -788970846 -1068026560 -1050151822</internalNodes>
+      <leafValues>-2.75412053e-02 3.21356729e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 5 -604096164 -327323034 1807740719 -684801312 1811937016 -562399238 -159389827 -143722653</internalNodes>
+      <leafValues>-1.01678446e-02 8.53733197e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 270 -731953968 -182774723 -51102250 924530442 -184631100 -633570695 -1093862152 -1206878841</internalNodes>
+      <leafValues>-3.71857323e-02 2.68480610e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 271 -157814877 -17620776 1610415743 -545427457 -800335945 -268517377 1306000783 -52447426</internalNodes>
+      <leafValues>-1.39230294e-02 5.78039996e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 272 -483680216 -2008887134 69497704 136456934 581619744 6422916 1587118179 1074954603</internalNodes>
+      <leafValues>-4.88862172e-02 1.72876585e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 273 747708940 1012556872 -1939926242 945117361 -1958856655 1675276493 67167163 4520448</internalNodes>
+      <leafValues>-6.63375631e-02 1.29979495e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 274 -1078069412 -55773792 -1778385707 -1402568982 898370924 -4416104 833118460 -1480618774</internalNodes>
+      <leafValues>-2.39851028e-02 3.25163119e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 275 1054355204 -1931530673 -984286210 -2066575515 -1442555086 -136201553 -1929972394 288386834</internalNodes>
+      <leafValues>-5.79648949e-02 1.52503205e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 276 -277209094 -9437185 1878783767 1723070463 -67847254 -67129956 -806445153 -25428084</internalNodes>
+      <leafValues>-1.08754169e-02 7.20911995e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 277 69140736 14978058 2760704 44038030 362500393 257810171 219873552 -423760961</internalNodes>
+      <leafValues>-1.09845169e-01 7.51919346e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 278 -928923519 135815224 1895384287 1360053105 654446866 537536102 840142094 2071193091</internalNodes>
+      <leafValues>-3.27220857e-02 2.49463320e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 279 -788792734 -197248449 2147154382 -137827 -302534734 -1094750273 1610149871 -808755953</internalNodes>
+      <leafValues>-1.24125350e-02 6.12050369e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 280 680531316 704785955 207069007 193149498 -1399838720 -268543902 1007495216 -1073796357</internalNodes>
+      <leafValues>-7.88115934e-02 1.01554273e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 281 1079485155 571322176 1447634923 -69425354 836723078 608125607 -544489796 1194062074</internalNodes>
+      <leafValues>-4.61976379e-02 2.08949167e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 282 -1965757932 -1365434750 -810238047 -2071614276 -1921253583 -272875951 -1402930425 -1903965117</internalNodes>
+      <leafValues>-2.83188242e-02 2.85231154e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 283 -529272630 -613969314 -13090849 1493514013 -835263508 -783851777 -17301266 -1744259046</internalNodes>
+      <leafValues>-3.12837958e-02 2.60763075e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 284 -541070609 -77353078 427818602 -136720512 1084062414 -1558599799 1124499434 -1044256830</internalNodes>
+      <leafValues>-1.85616966e-02 4.29470018e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 285 -520622766 -428863884 1570528668 -293804172 1094837571 -137166988 2135288307 292761704</internalNodes>
+      <leafValues>-3.99982929e-02 1.91507600e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 286 -2097153 -1086796888 -553776012 -1355174084 -1354801859 -32769 -9 -1</internalNodes>
+      <leafValues>-6.68292353e-03 1.10617690e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 287 706882160 587307487 2132739714 -547547953 996089600 1064823280 -771224800 1598818460</internalNodes>
+      <leafValues>-9.33881849e-02 9.11451690e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 288 -352322577 -660677417 -1077944845 -1121228 209164479 -1389626646 1709172199 -168299270</internalNodes>
+      <leafValues>-1.52304582e-02 5.73712327e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 289 873025584 -1808916958 95913789 -1931728768 475743540 -1635136326 101780832 15434902</internalNodes>
+      <leafValues>-4.91753593e-02 1.67792700e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 290 679477264 -1963055004 -1099548745 783031564 135278128 -1178804232 455105505 671613232</internalNodes>
+      <leafValues>-1.04781844e-01 7.68119982e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 291 -705171145 -808790870 -1043073100 -989925086 796177835 -1897364117 339570973 -973088578</internalNodes>
+      <leafValues>-1.93748847e-02 3.85863818e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 292 1740611538 2046787407 -24710 -939538457 -16925708 2080373483 -1778401704 -16823617</internalNodes>
+      <leafValues>-2.10674033e-02 3.78724448e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 69 -820016294 709183679 58796210 687958254 2070072162 1178796598 -529471034 1090648115</internalNodes>
+      <leafValues>-3.17152627e-02 2.39274465e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 125 -138936344 -177867010 2112573074 -537420064 -1862797061 32766453 -768105331 -33579522</internalNodes>
+      <leafValues>-9.73430928e-03 7.42888227e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 293 255305344 873486088 -291639837 26563484 -825884276 -2096668384 -1898413430 1163920</internalNodes>
+      <leafValues>-5.02287522e-02 1.62633266e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 294 -1473557753 -1089433794 -1882818505 -1197442668 198510035 212646886 1607272606 1164264784</internalNodes>
+      <leafValues>-4.23686355e-02 1.77072994e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 295 1928771283 -195573901 1056619507 1567882231 -168829014 -1160324939 -807449875 -277615709</internalNodes>
+      <leafValues>-1.41020501e-02 5.15371859e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 296 539230720 204480016 821596990 706772848 -1671684572 -1105319593 444951556 171975936</internalNodes>
+      <leafValues>-1.04331717e-01 7.23365974e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 297 542887919 584623940 -675016994 -2044580242 696724354 -1210103453 -8067772 77753592</internalNodes>
+      <leafValues>-6.07853495e-02 1.36319455e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 298 -294650403 -757026817 1666671327 -546927362 1773292275 167309274 -1996290841 -976289578</internalNodes>
+      <leafValues>-2.35047527e-02 3.25604007e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 299 -1998888760 -933560303 -725553713 172138254 -799054992 -560123070 284969156 48648</internalNodes>
+      <leafValues>-6.51522875e-02 1.15190241e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 300 -1564316474 -1400094399 -1499759329 676202281 -2045097439 -1423128263 1487616855 1220426567</internalNodes>
+      <leafValues>-4.35046330e-02 1.68341696e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 301 -93914145 -134788227 1034304475 526519931 -751648042 -27296138 -10240494 -15499589</internalNodes>
+      <leafValues>-1.21234898e-02 6.28036931e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 302 35586560 48236456 1078444032 1074330244 625934626 115524055 1198732098 1163386787</internalNodes>
+      <leafValues>-1.14329860e-01 6.74950937e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 303 -713033837 2139615398 -336220239 -52562129 580223979 774310625 -382319223 -570425873</internalNodes>
+      <leafValues>-1.49756810e-02 4.92075756e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 304 2143318434 1940961896 -544482538 2139343535 2005601507 1048199067 -2038462717 1987801122</internalNodes>
+      <leafValues>-4.68525775e-02 1.60761978e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 305 1078986242 1206172747 1680939997 -2065907771 881255216 343747511 1895825140 548896032</internalNodes>
+      <leafValues>-6.08056858e-02 1.67545434e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 306 -733817872 -554934729 262331199 -1434045222 -1450394123 -1077101380 -1156694084 -1144343506</internalNodes>
+      <leafValues>-1.80702657e-02 5.19985892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 307 1466663195 72337598 391232358 96850917 1641066683 37792848 1720080164 1305469089</internalNodes>
+      <leafValues>-3.01175639e-02 3.09314113e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 308 -501416140 1996008597 432062462 -17910465 -25772035 -1073760709 -268458277 -1430315493</internalNodes>
+      <leafValues>-1.64082963e-02 5.09110503e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 309 854599841 -1930142437 -73861673 485577045 -1578879640 -1627426313 1174697719 1309897015</internalNodes>
+      <leafValues>-3.02739870e-02 2.76666563e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 310 -1051267294 -290701706 -1161536244 -25294852 102303669 586111359 1038966722 338298925</internalNodes>
+      <leafValues>-4.27428149e-02 1.94714777e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 311 1603236384 256695926 -1893909760 -1243814494 1717232188 24544320 364946656 292414896</internalNodes>
+      <leafValues>-3.54266055e-02 2.24699043e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 312 -1337241535 861868865 893595615 826494240 -1415597432 -38842678 1517417058 947452858</internalNodes>
+      <leafValues>-3.86554040e-02 2.33588517e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 313 889013280 -697818580 1291262905 749092269 1050075236 821283474 905754033 2246912</internalNodes>
+      <leafValues>-6.17231280e-02 1.29605699e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 314 -514982670 -1023651839 -1685067936 -39851492 733603163 -1531327906 -2032508741 -1979718145</internalNodes>
+      <leafValues>-1.87618360e-02 4.12258171e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 315 -1610075664 795095042 -2105398661 -959632442 -1895548348 -10499308 -1589547466 -91475</internalNodes>
+      <leafValues>-3.44081037e-02 2.19943374e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 316 -1481986902 905619316 -155227594 -1448431993 -1925736465 -604039535 -309887587 -865768194</internalNodes>
+      <leafValues>-2.42582932e-02 3.12872306e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 317 -59314982 -537185549 -1498272053 -1328087809 -3195492 -34115653 -1449218920 -1087193170</internalNodes>
+      <leafValues>-1.80733241e-02 4.97187339e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 318 441104298 1440249538 -707404353 197388532 125209390 -53772654 529367865 268371102</internalNodes>
+      <leafValues>-4.30765934e-02 1.94118246e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 319 303117320 1419745359 1491046045 14503547 630346531 -1235524077 1203766643 50504069</internalNodes>
+      <leafValues>-3.77042294e-02 2.01398674e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 320 889181300 443723700 -50472461 1067954943 -1045639518 -855751363 -685030515 1535356814</internalNodes>
+      <leafValues>-2.06747409e-02 3.65446545e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 321 10223730 -2014436696 757403688 -1349742934 1340210975 -1165377328 1859875445 -1076510734</internalNodes>
+      <leafValues>-6.93202615e-02 1.17234252e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 322 -838882910 -579876596 -277881494 -584743522 -441517081 -2055213625 -573580289 -1743128357</internalNodes>
+      <leafValues>-2.34418660e-02 3.85835916e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 323 271061652 -1247769288 771205052 -5328856 -1078157825 -1098712881 991578857 -1342225908</internalNodes>
+      <leafValues>-4.97157052e-02 1.71141401e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 324 1621537074 -957338530 -1050432001 -922958682 117389235 -1263227921 -1120442277 -909581882</internalNodes>
+      <leafValues>-2.98177209e-02 2.51854621e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 325 -666052668 1005115941 1988521626 803766950 1896949120 -67181590 1861954652 -4219510</internalNodes>
+      <leafValues>-2.29954310e-02 3.25869247e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 326 2077201187 124617460 1469767641 -2013407676 929004827 14321253 901517332 1170732488</internalNodes>
+      <leafValues>-2.84704994e-02 2.65060607e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 327 -1806396319 -1674330864 2074884053 -1204044289 -1599297103 -1897931265 -1415648105 -1950180889</internalNodes>
+      <leafValues>-2.56722867e-02 2.88654733e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 328 -366854862 -792544086 368999859 -799797056 -1591724400 -1446322776 34345239 -1941683200</internalNodes>
+      <leafValues>-5.53696454e-02 1.38635188e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 329 1960176811 -63619948 1056814707 -1176650965 -1725172377 -1352591512 172310007 -330564229</internalNodes>
+      <leafValues>-1.65020376e-02 4.24603596e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 330 2030038575 1347406370 -1497487742 -265931206 2003921034 1349870913 -219723126 -262789525</internalNodes>
+      <leafValues>-2.56833807e-02 2.95520499e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 331 -1143964568 -1898152127 -603863392 1976669592 -57560078 1981480688 -195511500 1944648080</internalNodes>
+      <leafValues>-3.15233618e-02 2.33793892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 263 -214820862 891452182 -1493805654 1956674467 1987583559 343283543 -1314309586 -1209925826</internalNodes>
+      <leafValues>-3.86882946e-02 2.18346193e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 332 -43919630 -763000528 1555108181 -571668480 699503551 -1612974399 660498909 -808493828</internalNodes>
+      <leafValues>-1.49808060e-02 5.18896170e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 333 -1038680030 1083000546 542406194 1076497483 -449374715 9646093 -1375223744 1950556006</internalNodes>
+      <leafValues>-6.55708015e-02 1.11832013e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 334 584986155 306193088 -1561596336 1720583296 693595968 438463856 74794560 1743603360</internalNodes>
+      <leafValues>-7.85718784e-02 9.62957181e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 335 405821396 170975684 880445868 136841086 442380497 -537346968 391925876 -1885728648</internalNodes>
+      <leafValues>-3.68294008e-02 1.97903290e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 8 34093698 593033928 84000473 1313922518 172235584 285796088 228524832 -1964769156</internalNodes>
+      <leafValues>-4.31066081e-02 1.61424838e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 336 2007841467 -1093356825 -960504201 -1762524417 -357592149 -1398033528 -1691937313 -552742707</internalNodes>
+      <leafValues>-1.55260283e-02 4.51645367e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 337 -285479914 -1640296924 202366926 -1101138608 -318904925 -299186259 -829493563 118370191</internalNodes>
+      <leafValues>-3.05313095e-02 2.25754008e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 338 88281602 80012252 416486912 -819141368 85446975 145877257 1952777573 1090115428</internalNodes>
+      <leafValues>-6.34522587e-02 1.21002728e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 339 2105600 -1210286149 -1572979590 521697079 1622803712 617306956 -1412028376 598877730</internalNodes>
+      <leafValues>-9.32240784e-02 7.89074600e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 340 -479464057 -824907403 1971271670 -592238406 30296815 1873049924 1207780806 -571320851</internalNodes>
+      <leafValues>-2.67327763e-02 2.85317954e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 341 71830034 -865064562 -782803851 539684109 236672336 -1443611207 1503540853 203699008</internalNodes>
+      <leafValues>-6.99914619e-02 1.06571419e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 342 939467844 809847917 1527074285 1949114255 -224480520 -1113082137 1879733106 976789096</internalNodes>
+      <leafValues>-4.07913551e-02 1.81728750e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 343 1075859708 443943797 1929957311 175639766 -103266284 -85178168 697851664 -1093000206</internalNodes>
+      <leafValues>-3.60038988e-02 2.01547667e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 344 235540500 787227656 1866690324 -1516369400 10355803 -1343790569 1804992274 -272695749</internalNodes>
+      <leafValues>-8.90876949e-02 8.17895588e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 345 1174891299 1672476578 -829051134 1032805250 86881440 213809537 2015594529 852358954</internalNodes>
+      <leafValues>-3.20938639e-02 2.26604026e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 346 1123509059 4450114 1526170211 538508559 1459044684 1903580468 -321725272 -233768078</internalNodes>
+      <leafValues>-4.13728319e-02 1.71073359e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 347 -374603869 -50922754 1258275295 2010442972 1806526931 -1763575928 1557218423 -975903006</internalNodes>
+      <leafValues>-2.51991060e-02 2.81203892e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 348 -77598465 -180358539 1114799328 1701305319 -13243704 2102879351 -341643332 -211288229</internalNodes>
+      <leafValues>-9.50056687e-03 7.10942596e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 349 -1059256304 404423506 1405882655 415315831 -1487817035 -1082385639 -643692248 -1976786688</internalNodes>
+      <leafValues>-4.35492918e-02 1.73027776e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 350 -1276069156 1979705885 678465582 858911679 -1074521140 -42519436 -277487798 1014986611</internalNodes>
+      <leafValues>-2.29926389e-02 3.13106626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 351 -1251627226 1833035858 -19095776 633368154 -1413021823 974871123 -503288064 1064516149</internalNodes>
+      <leafValues>-4.45766337e-02 1.49994409e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 352 -673240288 -102293708 -181592716 -784974546 2025784529 -1344282769 1372285128 -100925443</internalNodes>
+      <leafValues>-2.36409716e-02 3.40846926e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 353 -1062297116 -1306425451 -143264839 -1212158145 -1025186347 -32825 -10096659 -408421885</internalNodes>
+      <leafValues>-1.62533876e-02 5.45242578e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 354 1290538752 339483951 1321614714 -1907757809 -1521481472 -1364496633 149554464 875695360</internalNodes>
+      <leafValues>-7.62326270e-02 1.14027737e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 355 -1739233656 -1575348411 -867477816 -489798308 -589491694 653581549 -412095627 1116733135</internalNodes>
+      <leafValues>-5.65978102e-02 1.54887931e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 356 -945605221 -542599190 1032747278 -625175322 -851144949 -324474756 361500495 -846699344</internalNodes>
+      <leafValues>-3.15177329e-02 2.49934271e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 282 -292778672 -71387316 -1490370665 -1799357407 -1348297648 -1088491655 -1074784493 -1358754557</internalNodes>
+      <leafValues>-2.42739934e-02 3.16715278e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 357 1937703503 1377222506 1757463252 1115304830 1116039426 377558312 -232291954 1884741423</internalNodes>
+      <leafValues>-3.34997140e-02 2.30124611e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 358 2082819664 -1194738318 -268779979 -1482424361 -11702656 -54954511 1809974983 1877442957</internalNodes>
+      <leafValues>-2.16633193e-02 3.29996124e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 359 1412172795 -149708581 1728052989 -439442704 -1889710900 -1348749084 1120630670 -539560750</internalNodes>
+      <leafValues>-1.96865760e-02 4.09547836e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 360 -1273658362 1613793510 -1025120705 -798908486 -1599722077 -925529858 -1243340960 653657736</internalNodes>
+      <leafValues>-4.97259386e-02 1.54341133e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 361 237008976 706881240 332050214 729822254 -957332156 -87650823 988548864 786564177</internalNodes>
+      <leafValues>-5.41647673e-02 1.38979191e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 120 -85468961 -63541385 842407423 187896764 -35749680 -34541647 -1149162848 -11300046</internalNodes>
+      <leafValues>-1.37073062e-02 5.54027483e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 362 -419550642 -469818059 -150995106 -148951791 -781471342 -315740212 -155255075 -350060408</internalNodes>
+      <leafValues>-2.73423977e-02 3.18879411e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 363 -5251384 -38414879 -1091687776 -94126406 920770133 207568819 -2011053504 -33573142</internalNodes>
+      <leafValues>-1.39979962e-02 5.32236993e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 364 -151665955 -641790113 1894444959 420677631 -462947756 -143813029 -363725294 2071166534</internalNodes>
+      <leafValues>-1.71395354e-02 4.13113981e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 365 -520903061 -1563689607 -285743629 -1535789169 -201390265 -290457137 -1831501993 -826376604</internalNodes>
+      <leafValues>-2.24470459e-02 3.15197222e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 366 704650576 704784938 -184917226 593509427 2039614740 -37150723 1424884740 714736872</internalNodes>
+      <leafValues>-7.11848512e-02 1.05670113e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 367 1355992311 1549749782 -230015777 437348181 -10722064 -146144564 1889140401 -1442754777</internalNodes>
+      <leafValues>-2.63660718e-02 2.63073482e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 368 1897977600 -91603641 1638136580 1575108359 1796345632 -1191424748 -1152752384 338697476</internalNodes>
+      <leafValues>-7.11549744e-02 1.02228206e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 369 2000415739 1466945011 -1295373365 431281411 -142738550 1903236692 -1079576900 1951792109</internalNodes>
+      <leafValues>-1.34120537e-02 5.11188097e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 370 378284064 182980806 297805148 713798144 -1148373922 -1176513967 -1693696454 -1142181070</internalNodes>
+      <leafValues>-5.50174005e-02 1.37117421e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 371 2107408 -1124447466 526647957 962607475 409229556 -2593959 205415877 145773620</internalNodes>
+      <leafValues>-8.36286619e-02 8.89632851e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 372 291852368 -2147044648 85531449 -839044936 138749493 -1918780937 202638340 -1931619204</internalNodes>
+      <leafValues>-4.38831449e-02 1.63456630e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 373 1958463671 -1300811164 -62935621 -7012465 1631733717 -352136241 2069363831 -846203830</internalNodes>
+      <leafValues>-1.79354995e-02 3.66534293e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 374 -79693551 -757809542 434101337 445716283 -564424928 -1181558125 2083921744 -637273158</internalNodes>
+      <leafValues>-2.76370719e-02 2.60733571e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 375 -1426560310 204479478 -507450111 551863636 -2042622648 -1362444533 134377024 1327059716</internalNodes>
+      <leafValues>-5.60477674e-02 1.19790062e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 376 -858280080 -958460875 -21815543 -290127315 -285297616 -103741 -25649369 -1343542269</internalNodes>
+      <leafValues>-1.91914421e-02 3.50026675e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 377 -1370683828 239478635 983144786 537573632 -1306700967 -1345255366 284898098 -2002192136</internalNodes>
+      <leafValues>-5.46928905e-02 1.33178346e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 378 545350368 -520827827 1929948513 -729042961 -1764884378 -889205333 -1513703087 126524296</internalNodes>
+      <leafValues>-3.06477901e-02 2.14787386e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 379 -1062797278 1210468396 15732392 5257716 -1172598768 1114769980 -1404381184 1611730522</internalNodes>
+      <leafValues>-6.08129427e-02 1.12561956e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 380 409996376 342164948 -1711999019 206835633 -106760336 -86394212 -1632573712 -1979708327</internalNodes>
+      <leafValues>-5.75800166e-02 1.21564073e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 381 -685530462 472873732 224579332 -284717120 1471145686 -443039038 357033427 -377496458</internalNodes>
+      <leafValues>-1.93982832e-02 3.38405706e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 382 108204752 2065558809 1611706098 210629791 -1349505320 -1652004544 -85035520 -548455513</internalNodes>
+      <leafValues>-5.26486859e-02 1.36689758e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 63 -14297606 -34830194 -1592946952 -5898652 -1061218333 -1375996035 1065552061 -2274660</internalNodes>
+      <leafValues>-1.37370862e-02 5.53385280e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 383 1986713270 -84118857 -4284561 -115345 108520742 -1343340743 -807133938 -717792766</internalNodes>
+      <leafValues>-2.68101748e-02 2.79705673e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 384 1051458131 1213254519 -675389766 2132987710 -1713469625 1046439927 1342148283 2144322234</internalNodes>
+      <leafValues>-2.20113527e-02 3.11535895e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 385 661355051 1206609720 -1294422910 388530146 1415452040 1150573288 -1160594552 977449770</internalNodes>
+      <leafValues>-3.75328250e-02 1.82083249e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 386 -1625292801 -856784944 779055735 267296318 -536941273 -7372834 1551881847 998208347</internalNodes>
+      <leafValues>-2.28139758e-02 2.95618158e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 387 -855759616 -862248578 -229668885 -838975614 1559869351 -33669698 -510640391 489894356</internalNodes>
+      <leafValues>-4.24521826e-02 1.71696953e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 388 -717760065 -290528050 -127932489 -823206688 -1581255429 -1496324709 606422239 -942160430</internalNodes>
+      <leafValues>-1.46992300e-02 4.26803231e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 389 -1107427172 198508772 -1186519456 1823416344 547103824 -1895615922 587364878 1076914710</internalNodes>
+      <leafValues>-6.09789155e-02 1.14216646e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 390 -768613152 -184834104 -67217810 -738198602 2096485847 1959999133 -72879632 -5394</internalNodes>
+      <leafValues>-1.19194090e-02 5.82716204e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 391 541172195 542770742 -1491509556 -1893027874 416377635 -1864937897 -1644090100 343083698</internalNodes>
+      <leafValues>-5.03472127e-02 1.45351784e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 392 -224201806 -656738410 -51566637 -688488639 -701579850 -270646858 -692134073 -842051573</internalNodes>
+      <leafValues>-1.73153169e-02 3.67906764e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 393 -1479433197 782679384 -1697208065 -1004631068 123014907 -822575921 2083673123 -571006570</internalNodes>
+      <leafValues>-3.33813876e-02 2.02337839e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 394 -1400756224 -1385299771 -875789483 510413285 -1640997740 -205795406 881224453 103840784</internalNodes>
+      <leafValues>-7.88971782e-02 7.94892292e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 395 -206605533 -38740059 1874552699 -575286859 -1404140054 -866967557 -1065581154 -855092262</internalNodes>
+      <leafValues>-1.70651954e-02 3.67976241e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 396 -361535451 -246090383 2092625382 2132629857 770045205 -35893374 -440023650 1297342755</internalNodes>
+      <leafValues>-2.19441988e-02 2.95365378e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 397 -1165844152 -1200061431 -1274870401 369987552 -1783940176 -236642628 394272322 207660362</internalNodes>
+      <leafValues>-4.90147211e-02 1.32652540e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 398 409215106 543205418 262759478 1854700737 1095594308 2147082401 117975912 -544692074</internalNodes>
+      <leafValues>-5.82131371e-02 1.06529696e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 399 466825747 -2128042580 -1593541996 -682819956 40972859 180526260 144966965 1432157440</internalNodes>
+      <leafValues>-3.91929187e-02 1.56029388e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 400 583346400 279290042 1056308294 -740258224 32105711 1945095106 1413582559 -457740634</internalNodes>
+      <leafValues>-2.79302131e-02 3.37199382e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 401 415240402 604525907 -2057097789 201453933 1708526763 -1313268929 1579959947 223548489</internalNodes>
+      <leafValues>-3.25024202e-02 2.72971913e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 402 1647819486 1249277627 2118003819 1651130351 -80609404 863597693 1811858316 1882650931</internalNodes>
+      <leafValues>-2.49758027e-02 3.35473381e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 403 551914688 341059770 -1803310013 116457654 -2080224818 -1512235542 749055119 619996020</internalNodes>
+      <leafValues>-5.93821593e-02 1.39898080e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 404 1283424449 -1035857406 -320069643 86319670 -151527183 -538602141 -75990151 856784780</internalNodes>
+      <leafValues>-2.55161393e-02 3.14391144e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 405 -1409007360 -1997923840 -1043058310 -464484300 -22109279 -1419920687 -635311580 673712408</internalNodes>
+      <leafValues>-8.63142163e-02 9.11265984e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 406 387084816 -1767861052 393315321 -1933127512 -1631242720 -1969146132 703464964 -1500862293</internalNodes>
+      <leafValues>-4.02911976e-02 1.94085818e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 407 -279449873 -73364318 -287273909 -672140559 -118624533 -730792902 -180101426 -135271706</internalNodes>
+      <leafValues>-1.07074520e-02 7.29563683e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 408 -1889065998 330311551 -1259470883 757587867 1345348082 -128172441 2088589803 -324103365</internalNodes>
+      <leafValues>-1.91279240e-02 3.96826193e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 390 -1072119544 1617668506 804741781 -990971138 1480045526 -801659263 -181873811 -203427601</internalNodes>
+      <leafValues>-1.73973963e-02 4.43068258e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 409 -563621541 -34260962 -577977053 903442143 -1974604204 -742109344 -1059411120 -598739057</internalNodes>
+      <leafValues>-1.96155272e-02 3.74997742e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 410 498737678 100237071 -1994862646 -1086808824 1522868623 852471169 869072905 1949490208</internalNodes>
+      <leafValues>-3.87701020e-02 1.84869282e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 260 -942801921 -541268304 1673489018 -268958662 -81597003 -637749252 -1163385720 -1175910309</internalNodes>
+      <leafValues>-1.15636624e-02 5.97347990e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 411 -755502046 73928276 -2074852519 9031633 -688778596 -999796427 1959919058 1624739882</internalNodes>
+      <leafValues>-3.16833071e-02 2.27657761e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 412 1021559475 1802169386 -95876772 -1044181820 1114658242 136327280 189624971 -2007763417</internalNodes>
+      <leafValues>-2.28948146e-02 3.02233323e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 21 1358835884 -2066781529 -1306085199 799125139 1986122550 -830472372 -1373769819 159625088</internalNodes>
+      <leafValues>-2.47333050e-02 2.72839610e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 413 -187342595 -33862989 -1766744138 2076119871 -614794604 -87344974 -104138824 -72646661</internalNodes>
+      <leafValues>-1.18672913e-02 5.97145483e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 414 544210944 385155604 375090011 1358183715 579298440 88598451 76145978 540172914</internalNodes>
+      <leafValues>-6.81817755e-02 1.13915084e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 415 -2096659673 -687942940 -849363643 -1109490571 714780671 -1371026467 230184077 -2136145764</internalNodes>
+      <leafValues>-3.05074975e-02 2.72128936e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 416 -791574360 -2080045827 -926714686 -1441919869 733290880 108292823 1274709134 1155747562</internalNodes>
+      <leafValues>-4.64801304e-02 1.42446905e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 417 -799342440 2065042442 43910290 -1867669527 356520456 1009028296 37841682 915287211</internalNodes>
+      <leafValues>-3.03714052e-02 2.16512382e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 418 307618882 1785422498 1288231106 499269388 1357765895 -1297942736 1426184884 1078649868</internalNodes>
+      <leafValues>-3.35045196e-02 1.92345232e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 41 1979122686 -34808866 1141472458 -927555802 -432023873 -1885422145 391353755 -1047010926</internalNodes>
+      <leafValues>-1.43804336e-02 4.45438735e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 419 1137167436 1829502701 -1940525490 537192612 -1007613347 1205823786 202597000 -2139101480</internalNodes>
+      <leafValues>-5.78017458e-02 1.31227998e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 420 -201326625 2012612062 -50397570 1729789214 -218181932 -277183273 -692390726 -83955178</internalNodes>
+      <leafValues>-7.14029465e-03 8.97523537e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 421 208549104 -1492611162 1050482480 -1110799360 -850846307 -1165981557 2069593957 -3166122</internalNodes>
+      <leafValues>-5.64144701e-02 1.16485860e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 422 -632030511 -55569957 -1089513153 -1146202725 -1565483344 -17645831 1769548428 -1142280142</internalNodes>
+      <leafValues>-1.42452614e-02 4.70630564e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 423 1746283568 838986357 -1241320020 -1373569905 -759225198 -1160308929 -1467889844 86182198</internalNodes>
+      <leafValues>-3.64677906e-02 1.85231566e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 424 572260978 1289127367 712117846 549513427 -1619058363 -92244600 -287299038 -6800422</internalNodes>
+      <leafValues>-6.96027651e-02 9.59328003e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 425 -652740353 -671122723 466059007 469540998 -271001356 -101338680 -1686165512 -5625622</internalNodes>
+      <leafValues>-1.02448780e-02 6.06530756e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 426 176160832 115623106 471881040 11046406 1854672772 783876608 1698041092 69225568</internalNodes>
+      <leafValues>-8.35965052e-02 7.22286012e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 427 853258790 -2064439158 890422224 2108180563 -1178314255 -334192538 -2116344177 -333224638</internalNodes>
+      <leafValues>-2.48293635e-02 2.46710982e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 428 721889281 156257127 -483451816 44316340 -848887166 460665134 554729504 5292580</internalNodes>
+      <leafValues>-5.70205301e-02 1.07213790e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 429 -2100225 -19989272 -1372597512 -94380980 -608436438 -809616078 1306436360 -3672</internalNodes>
+      <leafValues>-5.70637081e-03 1.04960412e-01</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 430 2045517774 -1784613722 836593300 -1882922550 1495816407 -1263897427 1917205311 544552351</internalNodes>
+      <leafValues>-2.85663791e-02 2.17161179e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 431 136446976 708997670 1295149479 581440102 1575244096 -476775987 825495812 1809975631</internalNodes>
+      <leafValues>-9.35088545e-02 6.53379876e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 432 -930634786 -128183136 -1907432754 -1114353154 -1426863213 -371622828 -317593589 -129249694</internalNodes>
+      <leafValues>-1.70934461e-02 3.40866446e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 433 -1968614558 -192803550 -1616250237 -11635712 -1880523501 -1360732896 400652257 -715689823</internalNodes>
+      <leafValues>-3.24767940e-02 1.92117542e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 173 -689637381 -11530438 759504702 -274175258 -1128665423 -30817312 -356537464 -1152701541</internalNodes>
+      <leafValues>-1.04007702e-02 5.76619990e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 434 2122719754 -92687066 299641226 -1442664538 -271764970 248512477 1969623937 1428864769</internalNodes>
+      <leafValues>-3.49917039e-02 1.68527253e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 435 640365479 116347879 1804069026 280221643 7488801 83038019 1188533697 1086815671</internalNodes>
+      <leafValues>-6.23570159e-02 1.07888626e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 436 182590340 1242181435 70461258 199376730 1220549632 -158324667 526193272 1069220528</internalNodes>
+      <leafValues>-4.75006141e-02 1.28331156e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 437 -1437392337 -1095063498 -1465774994 -1786321228 1211528464 254667668 1171537958 1080097568</internalNodes>
+      <leafValues>-4.19983193e-02 1.39409676e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 438 -673188897 -2116657 -687214274 -34486292 1346352347 1223620338 1995166939 -522324050</internalNodes>
+      <leafValues>-7.01279612e-03 8.29961672e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 439 364121642 594680426 1617961642 797452842 529275663 804220683 1904236302 934037803</internalNodes>
+      <leafValues>-1.13210320e-01 5.53026795e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 440 -997088196 -1281252084 -155443419 1967668654 -1383306251 -1193267630 8224743 1815816331</internalNodes>
+      <leafValues>-2.28277948e-02 2.72147395e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 441 1154878468 1054948836 -1990435544 116275771 1853240064 1918145011 -1315914208 540077652</internalNodes>
+      <leafValues>-7.14925900e-02 8.54741596e-03</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 442 -676595437 -404304860 -1299205181 1298574055 601793710 228836575 310574587 -845950481</internalNodes>
+      <leafValues>-1.62820481e-02 3.62985358e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 443 -621425152 -489291305 -334279454 -1941766013 -83753691 -1711757077 1714115591 195505007</internalNodes>
+      <leafValues>-3.64109650e-02 1.59907416e-02</leafValues>
+     </_>
+     <_>
+      <internalNodes>0 -1 444 848966342 1199931634 344508298 550634710 145769025 -1454197114 229196116 174129364</internalNodes>
+      <leafValues>-6.00522459e-02 1.02384556e-02</leafValues>
      </_>
     </weakClassifiers>
    </_>
   </stages>
   <features>
    <_>
+    <rect>6 4 4 5</rect>
+   </_>
+   <_>
     <rect>7 6 3 4</rect>
-   </_>
-   <_>
-    <rect>8 8 2 5</rect>
-   </_>
-   <_>
-    <rect>4 0 6 8</rect>
-   </_>
-   <_>
-    <rect>6 7 4 3</rect>
-   </_>
-   <_>
-    <rect>8 8 3 5</rect>
-   </_>
-   <_>
-    <rect>0 0 6 8</rect>
-   </_>
-   <_>
-    <rect>6 6 2 4</rect>
-   </_>
-   <_>
-    <rect>10 9 3 2</rect>
-   </_>
-   <_>
-    <rect>12 3 1 1</rect>
-   </_>
-   <_>
-    <rect>18 12 2 3</rect>
-   </_>
-   <_>
-    <rect>0 8 4 3</rect>
-   </_>
-   <_>
-    <rect>11 7 1 3</rect>
-   </_>
-   <_>
-    <rect>11 1 4 7</rect>
-   </_>
-   <_>
-    <rect>0 7 4 4</rect>
-   </_>
-   <_>
-    <rect>9 12 2 1</rect>
-   </_>
-   <_>
-    <rect>4 8 3 5</rect>
-   </_>
-   <_>
-    <rect>12 4 4 3</rect>
-   </_>
-   <_>
-    <rect>8 2 1 1</rect>
-   </_>
-   <_>
-    <rect>11 9 2 1</rect>
-   </_>
-   <_>
-    <rect>3 15 4 3</rect>
-   </_>
-   <_>
-    <rect>5 10 3 1</rect>
-   </_>
-   <_>
-    <rect>13 11 2 1</rect>
-   </_>
-   <_>
-    <rect>0 2 3 4</rect>
-   </_>
-   <_>
-    <rect>12 1 2 2</rect>
-   </_>
-   <_>
-    <rect>6 8 2 3</rect>
-   </_>
-   <_>
-    <rect>18 14 2 3</rect>
-   </_>
-   <_>
-    <rect>0 6 8 2</rect>
-   </_>
-   <_>
-    <rect>0 14 2 2</rect>
-   </_>
-   <_>
-    <rect>5 7 5 3</rect>
    </_>
    <_>
     <rect>9 8 2 5</rect>
    </_>
    <_>
-    <rect>14 7 3 4</rect>
+    <rect>0 0 7 8</rect>
    </_>
    <_>
-    <rect>0 7 4 2</rect>
+    <rect>10 7 2 3</rect>
    </_>
    <_>
-    <rect>6 9 2 2</rect>
+    <rect>12 4 4 5</rect>
    </_>
    <_>
-    <rect>12 8 2 3</rect>
+    <rect>4 8 3 3</rect>
    </_>
    <_>
-    <rect>9 0 2 2</rect>
+    <rect>11 7 2 3</rect>
    </_>
    <_>
-    <rect>13 15 3 3</rect>
-   </_>
-   <_>
-    <rect>0 16 2 2</rect>
-   </_>
-   <_>
-    <rect>10 10 3 1</rect>
-   </_>
-   <_>
-    <rect>1 12 2 2</rect>
-   </_>
-   <_>
-    <rect>7 8 2 2</rect>
-   </_>
-   <_>
-    <rect>0 1 8 5</rect>
-   </_>
-   <_>
-    <rect>12 4 1 1</rect>
-   </_>
-   <_>
-    <rect>13 8 2 1</rect>
-   </_>
-   <_>
-    <rect>10 12 2 1</rect>
-   </_>
-   <_>
-    <rect>0 12 8 4</rect>
-   </_>
-   <_>
-    <rect>2 3 2 2</rect>
-   </_>
-   <_>
-    <rect>15 6 3 2</rect>
-   </_>
-   <_>
-    <rect>11 3 2 2</rect>
-   </_>
-   <_>
-    <rect>8 11 1 1</rect>
-   </_>
-   <_>
-    <rect>9 7 3 2</rect>
-   </_>
-   <_>
-    <rect>3 6 7 6</rect>
-   </_>
-   <_>
-    <rect>15 0 3 2</rect>
-   </_>
-   <_>
-    <rect>9 10 2 1</rect>
-   </_>
-   <_>
-    <rect>5 7 2 1</rect>
-   </_>
-   <_>
-    <rect>3 10 2 2</rect>
-   </_>
-   <_>
-    <rect>7 7 3 3</rect>
-   </_>
-   <_>
-    <rect>0 6 4 4</rect>
-   </_>
-   <_>
-    <rect>12 8 4 3</rect>
-   </_>
-   <_>
-    <rect>14 11 1 1</rect>
-   </_>
-   <_>
-    <rect>9 10 2 2</rect>
-   </_>
-   <_>
-    <rect>0 9 6 5</rect>
-   </_>
-   <_>
-    <rect>9 1 2 2</rect>
-   </_>
-   <_>
-    <rect>1 8 7 2</rect>
-   </_>
-   <_>
-    <rect>7 9 1 2</rect>
-   </_>
-   <_>
-    <rect>15 14 3 3</rect>
-   </_>
-   <_>
-    <rect>11 10 2 1</rect>
-   </_>
-   <_>
-    <rect>0 8 2 2</rect>
-   </_>
-   <_>
-    <rect>14 8 2 1</rect>
-   </_>
-   <_>
-    <rect>1 0 4 2</rect>
-   </_>
-   <_>
-    <rect>13 1 3 2</rect>
-   </_>
-   <_>
-    <rect>0 15 8 3</rect>
-   </_>
-   <_>
-    <rect>11 13 2 1</rect>
-   </_>
-   <_>
-    <rect>6 2 6 5</rect>
-   </_>
-   <_>
-    <rect>4 8 3 2</rect>
-   </_>
-   <_>
-    <rect>0 15 2 2</rect>
-   </_>
-   <_>
-    <rect>0 3 5 7</rect>
-   </_>
-   <_>
-    <rect>13 8 1 1</rect>
-   </_>
-   <_>
-    <rect>8 10 3 1</rect>
-   </_>
-   <_>
-    <rect>18 3 2 7</rect>
-   </_>
-   <_>
-    <rect>6 16 1 1</rect>
-   </_>
-   <_>
-    <rect>0 1 8 3</rect>
-   </_>
-   <_>
-    <rect>6 10 3 1</rect>
-   </_>
-   <_>
-    <rect>18 5 2 2</rect>
-   </_>
-   <_>
-    <rect>11 4 1 1</rect>
-   </_>
-   <_>
-    <rect>4 5 2 2</rect>
-   </_>
-   <_>
-    <rect>5 7 3 2</rect>
-   </_>
-   <_>
-    <rect>15 10 1 1</rect>
-   </_>
-   <_>
-    <rect>15 16 1 1</rect>
-   </_>
-   <_>
-    <rect>9 13 2 1</rect>
-   </_>
-   <_>
-    <rect>0 17 4 2</rect>
-   </_>
-   <_>
-    <rect>1 1 2 2</rect>
-   </_>
-   <_>
-    <rect>8 10 4 1</rect>
-   </_>
-   <_>
-    <rect>7 8 1 2</rect>
-   </_>
-   <_>
-    <rect>2 6 6 2</rect>
-   </_>
-   <_>
-    <rect>5 15 4 3</rect>
-   </_>
-   <_>
-    <rect>0 1 3 5</rect>
-   </_>
-   <_>
-    <rect>10 10 2 3</rect>
-   </_>
-   <_>
-    <rect>7 14 3 1</rect>
-   </_>
-   <_>
-    <rect>18 18 2 2</rect>
-   </_>
-   <_>
-    <rect>4 9 3 2</rect>
-   </_>
-   <_>
-    <rect>5 0 4 6</rect>
-   </_>
-   <_>
-    <rect>11 10 3 2</rect>
-   </_>
-   <_>
-    <rect>8 8 2 1</rect>
-   </_>
-   <_>
-    <rect>9 12 1 1</rect>
-   </_>
-   <_>
-    <rect>12 9 2 2</rect>
-   </_>
-   <_>
-    <rect>6 10 1 1</rect>
-   </_>
-   <_>
-    <rect>17 7 2 2</rect>
-   </_>
-   <_>
-    <rect>3 8 5 2</rect>
-   </_>
-   <_>
-    <rect>4 9 6 5</rect>
-   </_>
-   <_>
-    <rect>5 0 5 2</rect>
-   </_>
-   <_>
-    <rect>6 10 2 1</rect>
-   </_>
-   <_>
-    <rect>0 6 3 2</rect>
-   </_>
-   <_>
-    <rect>0 7 8 2</rect>
-   </_>
-   <_>
-    <rect>11 1 2 2</rect>
-   </_>
-   <_>
-    <rect>15 13 3 2</rect>
-   </_>
-   <_>
-    <rect>11 8 2 2</rect>
-   </_>
-   <_>
-    <rect>3 13 2 2</rect>
-   </_>
-   <_>
-    <rect>15 10 2 1</rect>
-   </_>
-   <_>
-    <rect>7 9 3 2</rect>
-   </_>
-   <_>
-    <rect>14 1 3 3</rect>
-   </_>
-   <_>
-    <rect>1 1 3 2</rect>
-   </_>
-   <_>
-    <rect>15 17 3 2</rect>
-   </_>
-   <_>
-    <rect>1 0 7 6</rect>
-   </_>
-   <_>
-    <rect>0 14 3 3</rect>
-   </_>
-   <_>
-    <rect>13 7 1 1</rect>
-   </_>
-   <_>
-    <rect>10 13 1 1</rect>
-   </_>
-   <_>
-    <rect>0 6 2 4</rect>
-   </_>
-   <_>
-    <rect>6 10 4 1</rect>
-   </_>
-   <_>
-    <rect>3 0 4 1</rect>
-   </_>
-   <_>
-    <rect>6 11 2 1</rect>
-   </_>
-   <_>
-    <rect>0 3 5 4</rect>
-   </_>
-   <_>
-    <rect>9 15 2 1</rect>
-   </_>
-   <_>
-    <rect>21 10 1 1</rect>
-   </_>
-   <_>
-    <rect>10 8 1 1</rect>
-   </_>
-   <_>
-    <rect>14 0 3 2</rect>
-   </_>
-   <_>
-    <rect>1 18 7 2</rect>
-   </_>
-   <_>
-    <rect>8 0 5 8</rect>
-   </_>
-   <_>
-    <rect>13 13 1 1</rect>
-   </_>
-   <_>
-    <rect>8 12 1 1</rect>
-   </_>
-   <_>
-    <rect>5 4 3 2</rect>
-   </_>
-   <_>
-    <rect>0 18 1 2</rect>
-   </_>
-   <_>
-    <rect>15 8 2 1</rect>
-   </_>
-   <_>
-    <rect>9 9 2 3</rect>
-   </_>
-   <_>
-    <rect>0 5 5 2</rect>
-   </_>
-   <_>
-    <rect>17 6 2 4</rect>
-   </_>
-   <_>
-    <rect>5 5 3 3</rect>
-   </_>
-   <_>
-    <rect>7 17 2 1</rect>
-   </_>
-   <_>
-    <rect>9 15 5 3</rect>
-   </_>
-   <_>
-    <rect>8 9 2 1</rect>
-   </_>
-   <_>
-    <rect>10 1 2 4</rect>
-   </_>
-   <_>
-    <rect>0 12 2 2</rect>
-   </_>
-   <_>
-    <rect>11 7 2 1</rect>
-   </_>
-   <_>
-    <rect>8 0 3 3</rect>
-   </_>
-   <_>
-    <rect>18 4 2 2</rect>
-   </_>
-   <_>
-    <rect>5 10 2 2</rect>
-   </_>
-   <_>
-    <rect>8 15 2 2</rect>
-   </_>
-   <_>
-    <rect>0 0 8 4</rect>
+    <rect>0 5 4 5</rect>
    </_>
    <_>
     <rect>13 9 2 2</rect>
    </_>
    <_>
-    <rect>3 8 7 5</rect>
+    <rect>15 3 3 7</rect>
    </_>
    <_>
-    <rect>6 8 2 2</rect>
+    <rect>8 0 2 2</rect>
    </_>
    <_>
-    <rect>6 14 4 1</rect>
+    <rect>6 9 2 2</rect>
    </_>
    <_>
-    <rect>4 9 3 1</rect>
+    <rect>5 9 3 5</rect>
    </_>
    <_>
-    <rect>0 6 2 2</rect>
+    <rect>7 8 2 2</rect>
    </_>
    <_>
-    <rect>8 1 2 1</rect>
+    <rect>13 10 1 2</rect>
    </_>
    <_>
-    <rect>3 18 4 2</rect>
+    <rect>0 6 4 2</rect>
    </_>
    <_>
-    <rect>18 15 2 2</rect>
+    <rect>10 0 2 2</rect>
    </_>
    <_>
-    <rect>9 13 4 3</rect>
+    <rect>12 6 4 2</rect>
    </_>
    <_>
-    <rect>4 15 1 1</rect>
+    <rect>9 12 2 1</rect>
    </_>
    <_>
-    <rect>15 1 1 2</rect>
+    <rect>9 12 4 4</rect>
    </_>
    <_>
-    <rect>5 3 6 4</rect>
-   </_>
-   <_>
-    <rect>14 11 1 2</rect>
-   </_>
-   <_>
-    <rect>10 11 2 1</rect>
-   </_>
-   <_>
-    <rect>15 21 1 1</rect>
-   </_>
-   <_>
-    <rect>12 13 2 1</rect>
-   </_>
-   <_>
-    <rect>3 18 2 1</rect>
-   </_>
-   <_>
-    <rect>18 4 2 3</rect>
-   </_>
-   <_>
-    <rect>3 4 2 2</rect>
-   </_>
-   <_>
-    <rect>17 19 2 1</rect>
-   </_>
-   <_>
-    <rect>15 9 3 2</rect>
-   </_>
-   <_>
-    <rect>8 10 2 1</rect>
-   </_>
-   <_>
-    <rect>5 2 4 2</rect>
-   </_>
-   <_>
-    <rect>6 3 6 2</rect>
-   </_>
-   <_>
-    <rect>12 4 2 1</rect>
-   </_>
-   <_>
-    <rect>0 8 7 2</rect>
-   </_>
-   <_>
-    <rect>0 15 2 3</rect>
-   </_>
-   <_>
-    <rect>1 2 3 4</rect>
-   </_>
-   <_>
-    <rect>9 7 4 2</rect>
-   </_>
-   <_>
-    <rect>8 12 2 1</rect>
-   </_>
-   <_>
-    <rect>3 11 2 1</rect>
-   </_>
-   <_>
-    <rect>5 8 3 1</rect>
-   </_>
-   <_>
-    <rect>2 2 4 7</rect>
-   </_>
-   <_>
-    <rect>12 12 1 1</rect>
-   </_>
-   <_>
-    <rect>7 11 1 1</rect>
-   </_>
-   <_>
-    <rect>3 9 6 2</rect>
-   </_>
-   <_>
-    <rect>14 9 2 2</rect>
-   </_>
-   <_>
-    <rect>7 9 1 1</rect>
-   </_>
-   <_>
-    <rect>5 0 4 2</rect>
-   </_>
-   <_>
-    <rect>12 1 4 7</rect>
-   </_>
-   <_>
-    <rect>0 8 2 4</rect>
-   </_>
-   <_>
-    <rect>13 10 1 1</rect>
-   </_>
-   <_>
-    <rect>9 6 5 2</rect>
-   </_>
-   <_>
-    <rect>0 4 3 2</rect>
-   </_>
-   <_>
-    <rect>18 13 2 3</rect>
-   </_>
-   <_>
-    <rect>7 2 3 2</rect>
-   </_>
-   <_>
-    <rect>1 7 4 2</rect>
-   </_>
-   <_>
-    <rect>10 16 2 1</rect>
-   </_>
-   <_>
-    <rect>9 11 2 1</rect>
-   </_>
-   <_>
-    <rect>4 9 1 1</rect>
-   </_>
-   <_>
-    <rect>18 12 2 1</rect>
-   </_>
-   <_>
-    <rect>7 7 2 1</rect>
-   </_>
-   <_>
-    <rect>0 17 2 2</rect>
-   </_>
-   <_>
-    <rect>18 2 1 2</rect>
-   </_>
-   <_>
-    <rect>14 12 1 1</rect>
-   </_>
-   <_>
-    <rect>7 12 2 2</rect>
-   </_>
-   <_>
-    <rect>13 18 3 2</rect>
-   </_>
-   <_>
-    <rect>7 0 2 3</rect>
-   </_>
-   <_>
-    <rect>3 9 6 1</rect>
-   </_>
-   <_>
-    <rect>7 17 3 2</rect>
-   </_>
-   <_>
-    <rect>14 7 2 1</rect>
-   </_>
-   <_>
-    <rect>1 1 2 4</rect>
-   </_>
-   <_>
-    <rect>21 5 1 2</rect>
-   </_>
-   <_>
-    <rect>5 17 1 1</rect>
-   </_>
-   <_>
-    <rect>9 14 2 1</rect>
-   </_>
-   <_>
-    <rect>11 13 2 2</rect>
-   </_>
-   <_>
-    <rect>7 11 4 1</rect>
-   </_>
-   <_>
-    <rect>0 3 7 5</rect>
-   </_>
-   <_>
-    <rect>6 8 1 2</rect>
-   </_>
-   <_>
-    <rect>16 6 2 3</rect>
-   </_>
-   <_>
-    <rect>8 6 4 2</rect>
-   </_>
-   <_>
-    <rect>12 10 1 1</rect>
-   </_>
-   <_>
-    <rect>14 2 2 2</rect>
-   </_>
-   <_>
-    <rect>18 14 2 1</rect>
-   </_>
-   <_>
-    <rect>2 18 2 2</rect>
-   </_>
-   <_>
-    <rect>0 3 4 7</rect>
-   </_>
-   <_>
-    <rect>13 9 1 2</rect>
-   </_>
-   <_>
-    <rect>0 5 2 3</rect>
-   </_>
-   <_>
-    <rect>12 21 2 1</rect>
-   </_>
-   <_>
-    <rect>4 0 6 5</rect>
-   </_>
-   <_>
-    <rect>2 1 7 2</rect>
-   </_>
-   <_>
-    <rect>3 0 2 2</rect>
-   </_>
-   <_>
-    <rect>13 8 2 2</rect>
-   </_>
-   <_>
-    <rect>10 7 2 2</rect>
-   </_>
-   <_>
-    <rect>4 20 3 1</rect>
-   </_>
-   <_>
-    <rect>4 10 5 1</rect>
-   </_>
-   <_>
-    <rect>3 7 2 4</rect>
-   </_>
-   <_>
-    <rect>5 2 3 3</rect>
-   </_>
-   <_>
-    <rect>8 14 3 2</rect>
-   </_>
-   <_>
-    <rect>1 2 2 2</rect>
-   </_>
-   <_>
-    <rect>3 3 4 2</rect>
-   </_>
-   <_>
-    <rect>18 6 2 3</rect>
-   </_>
-   <_>
-    <rect>3 7 4 2</rect>
-   </_>
-   <_>
-    <rect>21 21 1 1</rect>
-   </_>
-   <_>
-    <rect>14 2 3 2</rect>
-   </_>
-   <_>
-    <rect>0 17 1 1</rect>
-   </_>
-   <_>
-    <rect>6 14 2 1</rect>
-   </_>
-   <_>
-    <rect>14 10 3 3</rect>
-   </_>
-   <_>
-    <rect>0 2 7 4</rect>
-   </_>
-   <_>
-    <rect>5 6 1 1</rect>
-   </_>
-   <_>
-    <rect>15 9 1 2</rect>
-   </_>
-   <_>
-    <rect>11 11 2 1</rect>
-   </_>
-   <_>
-    <rect>1 13 2 1</rect>
-   </_>
-   <_>
-    <rect>6 15 6 3</rect>
-   </_>
-   <_>
-    <rect>6 9 2 1</rect>
-   </_>
-   <_>
-    <rect>10 3 1 1</rect>
-   </_>
-   <_>
-    <rect>6 2 6 6</rect>
-   </_>
-   <_>
-    <rect>16 16 2 2</rect>
-   </_>
-   <_>
-    <rect>0 7 3 2</rect>
-   </_>
-   <_>
-    <rect>12 16 2 1</rect>
-   </_>
-   <_>
-    <rect>11 8 2 1</rect>
-   </_>
-   <_>
-    <rect>7 9 2 2</rect>
-   </_>
-   <_>
-    <rect>10 8 3 2</rect>
-   </_>
-   <_>
-    <rect>11 7 3 2</rect>
-   </_>
-   <_>
-    <rect>0 9 2 5</rect>
-   </_>
-   <_>
-    <rect>9 0 3 3</rect>
-   </_>
-   <_>
-    <rect>11 18 1 2</rect>
-   </_>
-   <_>
-    <rect>21 16 1 1</rect>
-   </_>
-   <_>
-    <rect>0 18 6 2</rect>
-   </_>
-   <_>
-    <rect>13 3 1 1</rect>
-   </_>
-   <_>
-    <rect>5 6 2 4</rect>
-   </_>
-   <_>
-    <rect>12 11 2 1</rect>
-   </_>
-   <_>
-    <rect>6 9 1 3</rect>
-   </_>
-   <_>
-    <rect>0 9 4 1</rect>
-   </_>
-   <_>
-    <rect>11 3 3 2</rect>
-   </_>
-   <_>
-    <rect>0 6 8 6</rect>
-   </_>
-   <_>
-    <rect>12 9 4 1</rect>
-   </_>
-   <_>
-    <rect>13 11 1 1</rect>
-   </_>
-   <_>
-    <rect>17 15 2 3</rect>
-   </_>
-   <_>
-    <rect>0 0 3 2</rect>
-   </_>
-   <_>
-    <rect>18 4 2 6</rect>
-   </_>
-   <_>
-    <rect>5 10 2 1</rect>
-   </_>
-   <_>
-    <rect>9 7 2 1</rect>
+    <rect>12 1 4 2</rect>
    </_>
    <_>
     <rect>0 9 2 2</rect>
    </_>
    <_>
-    <rect>6 8 1 1</rect>
-   </_>
-   <_>
-    <rect>12 0 4 3</rect>
-   </_>
-   <_>
-    <rect>0 15 5 3</rect>
-   </_>
-   <_>
-    <rect>13 18 2 2</rect>
-   </_>
-   <_>
-    <rect>8 10 1 1</rect>
-   </_>
-   <_>
-    <rect>10 8 2 2</rect>
-   </_>
-   <_>
-    <rect>7 2 2 2</rect>
-   </_>
-   <_>
-    <rect>18 8 2 2</rect>
-   </_>
-   <_>
-    <rect>8 15 3 1</rect>
-   </_>
-   <_>
-    <rect>11 9 1 4</rect>
-   </_>
-   <_>
-    <rect>0 7 2 2</rect>
-   </_>
-   <_>
-    <rect>8 9 1 1</rect>
-   </_>
-   <_>
-    <rect>10 13 2 1</rect>
-   </_>
-   <_>
-    <rect>4 10 4 1</rect>
-   </_>
-   <_>
-    <rect>6 13 2 1</rect>
-   </_>
-   <_>
-    <rect>6 16 2 1</rect>
-   </_>
-   <_>
-    <rect>10 1 2 2</rect>
-   </_>
-   <_>
-    <rect>5 7 6 3</rect>
-   </_>
-   <_>
-    <rect>0 15 3 2</rect>
-   </_>
-   <_>
-    <rect>12 7 2 1</rect>
-   </_>
-   <_>
-    <rect>8 0 4 6</rect>
-   </_>
-   <_>
-    <rect>13 9 2 1</rect>
-   </_>
-   <_>
-    <rect>8 11 2 1</rect>
-   </_>
-   <_>
-    <rect>6 18 6 2</rect>
-   </_>
-   <_>
-    <rect>13 17 1 1</rect>
-   </_>
-   <_>
-    <rect>21 5 1 3</rect>
-   </_>
-   <_>
-    <rect>0 18 2 2</rect>
-   </_>
-   <_>
-    <rect>9 1 5 4</rect>
-   </_>
-   <_>
-    <rect>0 7 4 1</rect>
-   </_>
-   <_>
-    <rect>5 10 1 1</rect>
-   </_>
-   <_>
-    <rect>10 6 1 1</rect>
-   </_>
-   <_>
-    <rect>4 0 4 1</rect>
-   </_>
-   <_>
-    <rect>7 3 2 2</rect>
-   </_>
-   <_>
-    <rect>3 10 6 1</rect>
-   </_>
-   <_>
-    <rect>6 5 4 2</rect>
-   </_>
-   <_>
-    <rect>10 14 3 1</rect>
-   </_>
-   <_>
-    <rect>8 13 2 3</rect>
-   </_>
-   <_>
-    <rect>7 11 2 1</rect>
-   </_>
-   <_>
-    <rect>8 7 4 2</rect>
-   </_>
-   <_>
-    <rect>0 6 1 2</rect>
-   </_>
-   <_>
-    <rect>0 0 2 1</rect>
-   </_>
-   <_>
-    <rect>18 12 2 2</rect>
-   </_>
-   <_>
-    <rect>11 9 3 2</rect>
-   </_>
-   <_>
-    <rect>20 21 1 1</rect>
-   </_>
-   <_>
-    <rect>6 9 1 1</rect>
-   </_>
-   <_>
-    <rect>1 15 1 1</rect>
-   </_>
-   <_>
-    <rect>14 2 2 1</rect>
-   </_>
-   <_>
-    <rect>14 8 2 2</rect>
-   </_>
-   <_>
-    <rect>0 0 8 5</rect>
-   </_>
-   <_>
-    <rect>18 5 1 2</rect>
-   </_>
-   <_>
-    <rect>5 8 3 2</rect>
-   </_>
-   <_>
-    <rect>7 13 1 1</rect>
-   </_>
-   <_>
-    <rect>0 2 5 5</rect>
-   </_>
-   <_>
-    <rect>6 1 2 2</rect>
-   </_>
-   <_>
-    <rect>15 15 3 2</rect>
-   </_>
-   <_>
-    <rect>3 16 2 1</rect>
-   </_>
-   <_>
-    <rect>15 4 3 2</rect>
-   </_>
-   <_>
-    <rect>1 5 2 5</rect>
-   </_>
-   <_>
-    <rect>6 15 3 1</rect>
-   </_>
-   <_>
-    <rect>0 2 2 3</rect>
-   </_>
-   <_>
-    <rect>10 2 3 2</rect>
-   </_>
-   <_>
-    <rect>16 10 2 2</rect>
-   </_>
-   <_>
-    <rect>15 13 1 1</rect>
-   </_>
-   <_>
-    <rect>4 21 2 1</rect>
-   </_>
-   <_>
-    <rect>8 5 3 3</rect>
-   </_>
-   <_>
-    <rect>18 19 1 1</rect>
-   </_>
-   <_>
-    <rect>4 18 5 2</rect>
-   </_>
-   <_>
-    <rect>9 17 2 1</rect>
-   </_>
-   <_>
-    <rect>3 9 2 1</rect>
-   </_>
-   <_>
-    <rect>14 5 1 1</rect>
-   </_>
-   <_>
-    <rect>14 10 1 1</rect>
-   </_>
-   <_>
-    <rect>7 8 3 3</rect>
-   </_>
-   <_>
-    <rect>14 9 3 2</rect>
-   </_>
-   <_>
-    <rect>0 7 1 2</rect>
-   </_>
-   <_>
-    <rect>9 0 5 5</rect>
-   </_>
-   <_>
-    <rect>12 9 2 1</rect>
-   </_>
-   <_>
-    <rect>7 15 2 1</rect>
-   </_>
-   <_>
-    <rect>0 1 7 3</rect>
-   </_>
-   <_>
-    <rect>14 21 3 1</rect>
-   </_>
-   <_>
-    <rect>14 1 2 2</rect>
-   </_>
-   <_>
-    <rect>3 8 6 2</rect>
-   </_>
-   <_>
-    <rect>7 14 2 1</rect>
-   </_>
-   <_>
-    <rect>0 4 5 4</rect>
-   </_>
-   <_>
-    <rect>4 10 2 1</rect>
-   </_>
-   <_>
-    <rect>6 2 2 1</rect>
-   </_>
-   <_>
-    <rect>21 8 1 1</rect>
-   </_>
-   <_>
-    <rect>7 10 2 1</rect>
-   </_>
-   <_>
-    <rect>3 0 7 2</rect>
-   </_>
-   <_>
-    <rect>14 9 2 1</rect>
-   </_>
-   <_>
-    <rect>12 11 2 2</rect>
-   </_>
-   <_>
-    <rect>2 1 2 2</rect>
-   </_>
-   <_>
-    <rect>8 8 1 1</rect>
-   </_>
-   <_>
-    <rect>10 7 4 2</rect>
-   </_>
-   <_>
-    <rect>9 15 5 2</rect>
-   </_>
-   <_>
-    <rect>0 1 6 4</rect>
-   </_>
-   <_>
-    <rect>12 0 2 2</rect>
-   </_>
-   <_>
-    <rect>1 5 2 2</rect>
-   </_>
-   <_>
-    <rect>11 10 3 1</rect>
-   </_>
-   <_>
-    <rect>10 15 2 1</rect>
-   </_>
-   <_>
-    <rect>12 0 4 2</rect>
-   </_>
-   <_>
-    <rect>9 9 2 2</rect>
-   </_>
-   <_>
-    <rect>5 7 4 2</rect>
-   </_>
-   <_>
-    <rect>14 9 3 3</rect>
-   </_>
-   <_>
-    <rect>0 14 5 2</rect>
-   </_>
-   <_>
-    <rect>8 13 1 1</rect>
-   </_>
-   <_>
-    <rect>10 17 2 1</rect>
-   </_>
-   <_>
-    <rect>4 10 1 2</rect>
-   </_>
-   <_>
-    <rect>8 7 3 1</rect>
-   </_>
-   <_>
-    <rect>10 6 3 3</rect>
-   </_>
-   <_>
-    <rect>0 15 3 3</rect>
-   </_>
-   <_>
-    <rect>6 7 1 1</rect>
-   </_>
-   <_>
-    <rect>17 6 2 1</rect>
-   </_>
-   <_>
-    <rect>21 17 1 1</rect>
-   </_>
-   <_>
-    <rect>3 3 7 4</rect>
-   </_>
-   <_>
-    <rect>10 0 4 3</rect>
-   </_>
-   <_>
-    <rect>2 10 6 1</rect>
-   </_>
-   <_>
-    <rect>1 5 3 3</rect>
-   </_>
-   <_>
-    <rect>2 0 7 5</rect>
-   </_>
-   <_>
-    <rect>15 14 3 2</rect>
-   </_>
-   <_>
-    <rect>0 14 2 1</rect>
-   </_>
-   <_>
-    <rect>3 18 7 2</rect>
-   </_>
-   <_>
-    <rect>7 3 3 5</rect>
-   </_>
-   <_>
-    <rect>6 4 4 2</rect>
-   </_>
-   <_>
-    <rect>16 7 2 1</rect>
-   </_>
-   <_>
-    <rect>9 10 1 1</rect>
+    <rect>14 11 1 1</rect>
    </_>
    <_>
     <rect>5 9 2 1</rect>
    </_>
    <_>
-    <rect>20 0 1 2</rect>
+    <rect>0 15 4 3</rect>
    </_>
    <_>
-    <rect>0 8 1 1</rect>
+    <rect>11 8 3 3</rect>
    </_>
    <_>
-    <rect>5 5 2 1</rect>
+    <rect>8 11 1 1</rect>
    </_>
    <_>
-    <rect>13 7 2 2</rect>
+    <rect>0 1 3 2</rect>
    </_>
    <_>
-    <rect>1 20 2 1</rect>
+    <rect>15 15 3 2</rect>
    </_>
    <_>
-    <rect>14 2 2 3</rect>
+    <rect>9 8 4 2</rect>
    </_>
    <_>
-    <rect>14 16 3 2</rect>
+    <rect>7 11 1 1</rect>
    </_>
    <_>
-    <rect>5 13 2 1</rect>
+    <rect>9 12 1 1</rect>
    </_>
    <_>
-    <rect>6 9 4 1</rect>
+    <rect>18 8 2 2</rect>
    </_>
    <_>
-    <rect>0 1 2 6</rect>
+    <rect>5 9 4 2</rect>
    </_>
    <_>
-    <rect>0 1 8 2</rect>
+    <rect>0 3 8 4</rect>
    </_>
    <_>
-    <rect>18 2 2 5</rect>
+    <rect>0 13 2 2</rect>
    </_>
    <_>
-    <rect>6 0 4 6</rect>
+    <rect>8 1 1 1</rect>
    </_>
    <_>
-    <rect>1 9 3 2</rect>
+    <rect>0 5 3 2</rect>
    </_>
    <_>
-    <rect>0 5 6 3</rect>
+    <rect>15 2 3 2</rect>
    </_>
    <_>
-    <rect>7 0 2 2</rect>
+    <rect>12 12 1 1</rect>
    </_>
    <_>
-    <rect>9 11 1 1</rect>
+    <rect>15 15 3 3</rect>
    </_>
    <_>
-    <rect>21 15 1 1</rect>
+    <rect>5 11 2 1</rect>
    </_>
    <_>
-    <rect>12 16 1 1</rect>
+    <rect>0 7 2 2</rect>
    </_>
    <_>
-    <rect>12 2 4 4</rect>
+    <rect>15 10 1 1</rect>
    </_>
    <_>
-    <rect>8 8 2 4</rect>
+    <rect>10 4 1 1</rect>
    </_>
    <_>
-    <rect>0 0 2 3</rect>
+    <rect>0 15 8 3</rect>
    </_>
    <_>
-    <rect>14 10 1 2</rect>
+    <rect>7 9 1 1</rect>
    </_>
    <_>
-    <rect>6 8 4 3</rect>
+    <rect>8 5 2 3</rect>
    </_>
    <_>
-    <rect>3 9 2 2</rect>
+    <rect>0 9 8 2</rect>
    </_>
    <_>
-    <rect>15 6 2 4</rect>
-   </_>
-   <_>
-    <rect>9 11 2 2</rect>
-   </_>
-   <_>
-    <rect>18 6 2 2</rect>
-   </_>
-   <_>
-    <rect>9 0 3 2</rect>
+    <rect>3 2 2 2</rect>
    </_>
    <_>
     <rect>8 13 2 1</rect>
    </_>
    <_>
-    <rect>11 15 2 1</rect>
+    <rect>12 5 4 2</rect>
+   </_>
+   <_>
+    <rect>13 10 1 1</rect>
+   </_>
+   <_>
+    <rect>0 15 2 3</rect>
+   </_>
+   <_>
+    <rect>12 1 2 1</rect>
+   </_>
+   <_>
+    <rect>12 7 2 1</rect>
+   </_>
+   <_>
+    <rect>8 10 3 1</rect>
+   </_>
+   <_>
+    <rect>18 12 2 2</rect>
+   </_>
+   <_>
+    <rect>6 8 2 1</rect>
+   </_>
+   <_>
+    <rect>7 17 3 1</rect>
+   </_>
+   <_>
+    <rect>18 3 2 2</rect>
+   </_>
+   <_>
+    <rect>0 14 3 2</rect>
+   </_>
+   <_>
+    <rect>14 13 1 1</rect>
+   </_>
+   <_>
+    <rect>0 4 8 3</rect>
+   </_>
+   <_>
+    <rect>3 9 2 2</rect>
+   </_>
+   <_>
+    <rect>10 10 3 1</rect>
+   </_>
+   <_>
+    <rect>14 9 1 1</rect>
+   </_>
+   <_>
+    <rect>18 18 2 2</rect>
+   </_>
+   <_>
+    <rect>0 18 2 2</rect>
+   </_>
+   <_>
+    <rect>6 15 4 1</rect>
+   </_>
+   <_>
+    <rect>5 10 3 1</rect>
+   </_>
+   <_>
+    <rect>3 0 7 6</rect>
+   </_>
+   <_>
+    <rect>4 0 3 1</rect>
+   </_>
+   <_>
+    <rect>13 10 2 2</rect>
+   </_>
+   <_>
+    <rect>3 18 7 2</rect>
+   </_>
+   <_>
+    <rect>15 9 2 1</rect>
+   </_>
+   <_>
+    <rect>4 7 5 2</rect>
+   </_>
+   <_>
+    <rect>5 10 2 2</rect>
+   </_>
+   <_>
+    <rect>9 9 2 2</rect>
+   </_>
+   <_>
+    <rect>2 0 3 2</rect>
+   </_>
+   <_>
+    <rect>13 6 2 1</rect>
+   </_>
+   <_>
+    <rect>5 4 2 2</rect>
+   </_>
+   <_>
+    <rect>1 18 7 2</rect>
+   </_>
+   <_>
+    <rect>0 0 8 4</rect>
+   </_>
+   <_>
+    <rect>7 13 2 1</rect>
+   </_>
+   <_>
+    <rect>9 7 4 2</rect>
+   </_>
+   <_>
+    <rect>7 16 2 1</rect>
+   </_>
+   <_>
+    <rect>2 0 7 1</rect>
+   </_>
+   <_>
+    <rect>10 12 2 2</rect>
+   </_>
+   <_>
+    <rect>5 11 5 1</rect>
+   </_>
+   <_>
+    <rect>1 8 3 2</rect>
+   </_>
+   <_>
+    <rect>11 0 4 1</rect>
+   </_>
+   <_>
+    <rect>0 6 8 6</rect>
+   </_>
+   <_>
+    <rect>13 18 3 2</rect>
+   </_>
+   <_>
+    <rect>0 0 4 1</rect>
+   </_>
+   <_>
+    <rect>12 11 2 2</rect>
+   </_>
+   <_>
+    <rect>1 7 5 2</rect>
+   </_>
+   <_>
+    <rect>8 12 1 1</rect>
+   </_>
+   <_>
+    <rect>17 13 2 1</rect>
+   </_>
+   <_>
+    <rect>0 2 2 3</rect>
+   </_>
+   <_>
+    <rect>2 18 3 2</rect>
+   </_>
+   <_>
+    <rect>6 8 2 2</rect>
+   </_>
+   <_>
+    <rect>15 7 3 2</rect>
+   </_>
+   <_>
+    <rect>0 14 8 3</rect>
+   </_>
+   <_>
+    <rect>13 9 1 1</rect>
+   </_>
+   <_>
+    <rect>0 8 1 3</rect>
+   </_>
+   <_>
+    <rect>6 12 1 1</rect>
+   </_>
+   <_>
+    <rect>10 6 4 2</rect>
+   </_>
+   <_>
+    <rect>4 7 2 1</rect>
+   </_>
+   <_>
+    <rect>21 10 1 2</rect>
+   </_>
+   <_>
+    <rect>15 9 1 2</rect>
+   </_>
+   <_>
+    <rect>8 16 3 1</rect>
+   </_>
+   <_>
+    <rect>9 10 2 3</rect>
    </_>
    <_>
     <rect>0 18 3 2</rect>
    </_>
    <_>
-    <rect>7 10 4 1</rect>
+    <rect>16 9 2 2</rect>
    </_>
    <_>
-    <rect>13 12 1 1</rect>
+    <rect>6 13 2 1</rect>
    </_>
    <_>
-    <rect>12 3 2 2</rect>
+    <rect>10 7 2 2</rect>
    </_>
    <_>
-    <rect>0 5 4 2</rect>
+    <rect>11 14 2 1</rect>
    </_>
    <_>
-    <rect>12 17 4 2</rect>
+    <rect>0 0 8 2</rect>
    </_>
    <_>
-    <rect>5 16 3 2</rect>
+    <rect>7 14 2 1</rect>
    </_>
    <_>
-    <rect>9 3 2 7</rect>
+    <rect>3 10 3 1</rect>
    </_>
    <_>
-    <rect>0 0 8 6</rect>
+    <rect>12 8 2 1</rect>
    </_>
    <_>
-    <rect>6 7 2 1</rect>
+    <rect>5 5 3 2</rect>
    </_>
    <_>
-    <rect>3 10 2 1</rect>
+    <rect>16 21 2 1</rect>
    </_>
    <_>
-    <rect>14 7 3 2</rect>
+    <rect>12 11 1 1</rect>
    </_>
    <_>
-    <rect>0 1 3 1</rect>
+    <rect>8 10 4 1</rect>
    </_>
    <_>
-    <rect>7 15 4 2</rect>
+    <rect>8 14 3 2</rect>
    </_>
    <_>
-    <rect>0 4 4 4</rect>
+    <rect>2 9 2 1</rect>
    </_>
    <_>
-    <rect>6 15 2 1</rect>
-   </_>
-   <_>
-    <rect>21 8 1 2</rect>
-   </_>
-   <_>
-    <rect>16 3 1 1</rect>
-   </_>
-   <_>
-    <rect>6 7 6 2</rect>
-   </_>
-   <_>
-    <rect>0 3 3 2</rect>
-   </_>
-   <_>
-    <rect>3 6 3 4</rect>
-   </_>
-   <_>
-    <rect>5 0 6 3</rect>
-   </_>
-   <_>
-    <rect>7 12 1 2</rect>
-   </_>
-   <_>
-    <rect>0 8 6 2</rect>
-   </_>
-   <_>
-    <rect>4 0 4 2</rect>
-   </_>
-   <_>
-    <rect>12 1 4 4</rect>
-   </_>
-   <_>
-    <rect>18 0 2 2</rect>
-   </_>
-   <_>
-    <rect>3 18 6 2</rect>
-   </_>
-   <_>
-    <rect>9 14 3 1</rect>
-   </_>
-   <_>
-    <rect>10 1 3 2</rect>
-   </_>
-   <_>
-    <rect>16 17 1 1</rect>
-   </_>
-   <_>
-    <rect>0 0 2 4</rect>
-   </_>
-   <_>
-    <rect>0 10 1 3</rect>
+    <rect>3 7 5 2</rect>
    </_>
    <_>
     <rect>11 13 1 1</rect>
    </_>
    <_>
-    <rect>13 21 3 1</rect>
+    <rect>21 8 1 1</rect>
    </_>
    <_>
-    <rect>17 6 1 1</rect>
+    <rect>11 0 3 2</rect>
    </_>
    <_>
-    <rect>4 8 6 2</rect>
+    <rect>0 16 2 2</rect>
    </_>
    <_>
-    <rect>15 10 1 2</rect>
+    <rect>0 1 3 5</rect>
    </_>
    <_>
-    <rect>7 4 1 1</rect>
+    <rect>17 8 2 2</rect>
    </_>
    <_>
-    <rect>0 16 3 2</rect>
+    <rect>7 12 2 2</rect>
    </_>
    <_>
-    <rect>0 3 2 7</rect>
+    <rect>18 16 2 2</rect>
    </_>
    <_>
-    <rect>16 8 2 3</rect>
+    <rect>2 17 4 2</rect>
    </_>
    <_>
-    <rect>1 4 2 2</rect>
+    <rect>7 7 3 1</rect>
    </_>
    <_>
-    <rect>8 4 5 2</rect>
+    <rect>13 12 1 1</rect>
    </_>
    <_>
-    <rect>14 6 1 2</rect>
+    <rect>2 10 7 1</rect>
    </_>
    <_>
-    <rect>5 1 5 5</rect>
+    <rect>12 10 2 1</rect>
    </_>
    <_>
-    <rect>12 12 2 1</rect>
+    <rect>1 5 2 5</rect>
    </_>
    <_>
-    <rect>10 0 3 1</rect>
+    <rect>10 13 3 2</rect>
    </_>
    <_>
-    <rect>3 18 2 2</rect>
+    <rect>6 15 3 1</rect>
    </_>
    <_>
-    <rect>8 7 2 2</rect>
+    <rect>18 6 2 2</rect>
    </_>
    <_>
-    <rect>7 10 3 1</rect>
+    <rect>0 2 8 2</rect>
    </_>
    <_>
-    <rect>19 12 1 1</rect>
+    <rect>8 9 2 1</rect>
    </_>
    <_>
-    <rect>11 6 2 1</rect>
+    <rect>5 10 2 1</rect>
    </_>
    <_>
-    <rect>1 0 7 5</rect>
+    <rect>6 1 3 2</rect>
    </_>
    <_>
-    <rect>17 4 2 3</rect>
+    <rect>0 0 7 6</rect>
    </_>
    <_>
-    <rect>12 15 3 3</rect>
+    <rect>10 10 1 1</rect>
    </_>
    <_>
-    <rect>11 8 3 2</rect>
+    <rect>17 10 1 1</rect>
    </_>
    <_>
-    <rect>0 1 4 3</rect>
+    <rect>3 15 2 2</rect>
    </_>
    <_>
-    <rect>1 1 6 3</rect>
+    <rect>12 18 3 2</rect>
    </_>
    <_>
-    <rect>8 8 3 1</rect>
+    <rect>8 8 1 1</rect>
    </_>
    <_>
-    <rect>6 11 1 1</rect>
+    <rect>2 10 2 1</rect>
+   </_>
+   <_>
+    <rect>18 1 2 2</rect>
+   </_>
+   <_>
+    <rect>0 10 8 4</rect>
+   </_>
+   <_>
+    <rect>0 20 3 1</rect>
+   </_>
+   <_>
+    <rect>0 9 7 2</rect>
+   </_>
+   <_>
+    <rect>0 1 1 7</rect>
+   </_>
+   <_>
+    <rect>7 12 1 1</rect>
+   </_>
+   <_>
+    <rect>14 18 3 2</rect>
+   </_>
+   <_>
+    <rect>9 15 3 1</rect>
+   </_>
+   <_>
+    <rect>0 0 8 5</rect>
+   </_>
+   <_>
+    <rect>10 13 2 1</rect>
+   </_>
+   <_>
+    <rect>15 7 2 2</rect>
+   </_>
+   <_>
+    <rect>11 7 2 1</rect>
+   </_>
+   <_>
+    <rect>7 13 1 1</rect>
+   </_>
+   <_>
+    <rect>4 7 3 2</rect>
+   </_>
+   <_>
+    <rect>14 12 1 1</rect>
+   </_>
+   <_>
+    <rect>8 14 2 1</rect>
+   </_>
+   <_>
+    <rect>1 5 3 3</rect>
+   </_>
+   <_>
+    <rect>4 8 2 1</rect>
+   </_>
+   <_>
+    <rect>18 18 2 1</rect>
+   </_>
+   <_>
+    <rect>8 18 3 1</rect>
+   </_>
+   <_>
+    <rect>3 9 6 1</rect>
+   </_>
+   <_>
+    <rect>2 21 3 1</rect>
+   </_>
+   <_>
+    <rect>18 9 2 2</rect>
+   </_>
+   <_>
+    <rect>0 0 5 6</rect>
+   </_>
+   <_>
+    <rect>6 7 2 1</rect>
+   </_>
+   <_>
+    <rect>0 16 1 1</rect>
+   </_>
+   <_>
+    <rect>5 9 1 1</rect>
+   </_>
+   <_>
+    <rect>18 21 2 1</rect>
+   </_>
+   <_>
+    <rect>7 14 3 2</rect>
+   </_>
+   <_>
+    <rect>10 11 1 1</rect>
+   </_>
+   <_>
+    <rect>14 11 2 1</rect>
+   </_>
+   <_>
+    <rect>5 4 3 2</rect>
+   </_>
+   <_>
+    <rect>13 9 2 1</rect>
+   </_>
+   <_>
+    <rect>0 4 2 4</rect>
+   </_>
+   <_>
+    <rect>13 17 2 1</rect>
+   </_>
+   <_>
+    <rect>7 7 3 2</rect>
+   </_>
+   <_>
+    <rect>6 12 6 4</rect>
+   </_>
+   <_>
+    <rect>9 2 5 3</rect>
+   </_>
+   <_>
+    <rect>0 1 4 5</rect>
+   </_>
+   <_>
+    <rect>16 4 2 2</rect>
+   </_>
+   <_>
+    <rect>5 11 2 2</rect>
+   </_>
+   <_>
+    <rect>0 8 7 2</rect>
+   </_>
+   <_>
+    <rect>11 12 2 1</rect>
+   </_>
+   <_>
+    <rect>4 14 3 2</rect>
+   </_>
+   <_>
+    <rect>18 7 2 2</rect>
+   </_>
+   <_>
+    <rect>6 16 3 2</rect>
+   </_>
+   <_>
+    <rect>10 8 2 1</rect>
+   </_>
+   <_>
+    <rect>9 9 2 1</rect>
+   </_>
+   <_>
+    <rect>7 10 1 1</rect>
+   </_>
+   <_>
+    <rect>9 9 5 2</rect>
+   </_>
+   <_>
+    <rect>14 16 3 2</rect>
+   </_>
+   <_>
+    <rect>12 5 4 3</rect>
+   </_>
+   <_>
+    <rect>0 8 1 2</rect>
+   </_>
+   <_>
+    <rect>14 10 2 1</rect>
+   </_>
+   <_>
+    <rect>3 9 2 1</rect>
+   </_>
+   <_>
+    <rect>13 13 1 1</rect>
+   </_>
+   <_>
+    <rect>7 2 3 5</rect>
+   </_>
+   <_>
+    <rect>5 17 2 1</rect>
+   </_>
+   <_>
+    <rect>12 8 2 2</rect>
+   </_>
+   <_>
+    <rect>2 12 2 2</rect>
+   </_>
+   <_>
+    <rect>11 9 2 1</rect>
+   </_>
+   <_>
+    <rect>8 7 2 1</rect>
+   </_>
+   <_>
+    <rect>10 14 2 1</rect>
+   </_>
+   <_>
+    <rect>3 4 2 2</rect>
+   </_>
+   <_>
+    <rect>11 5 4 3</rect>
+   </_>
+   <_>
+    <rect>7 10 2 1</rect>
+   </_>
+   <_>
+    <rect>0 1 8 3</rect>
+   </_>
+   <_>
+    <rect>6 18 5 2</rect>
+   </_>
+   <_>
+    <rect>0 0 2 2</rect>
+   </_>
+   <_>
+    <rect>4 9 2 1</rect>
+   </_>
+   <_>
+    <rect>10 4 2 2</rect>
+   </_>
+   <_>
+    <rect>15 6 2 2</rect>
+   </_>
+   <_>
+    <rect>13 11 1 1</rect>
+   </_>
+   <_>
+    <rect>0 4 2 3</rect>
+   </_>
+   <_>
+    <rect>6 1 5 5</rect>
+   </_>
+   <_>
+    <rect>13 0 3 2</rect>
+   </_>
+   <_>
+    <rect>12 14 2 1</rect>
+   </_>
+   <_>
+    <rect>3 11 6 1</rect>
+   </_>
+   <_>
+    <rect>4 11 2 1</rect>
+   </_>
+   <_>
+    <rect>21 7 1 4</rect>
+   </_>
+   <_>
+    <rect>8 5 1 3</rect>
+   </_>
+   <_>
+    <rect>3 7 2 2</rect>
+   </_>
+   <_>
+    <rect>9 7 2 1</rect>
+   </_>
+   <_>
+    <rect>12 10 1 1</rect>
+   </_>
+   <_>
+    <rect>0 3 3 2</rect>
+   </_>
+   <_>
+    <rect>14 3 2 2</rect>
+   </_>
+   <_>
+    <rect>16 10 2 1</rect>
+   </_>
+   <_>
+    <rect>2 21 6 1</rect>
+   </_>
+   <_>
+    <rect>13 16 2 1</rect>
+   </_>
+   <_>
+    <rect>6 10 3 1</rect>
+   </_>
+   <_>
+    <rect>7 6 2 1</rect>
+   </_>
+   <_>
+    <rect>7 9 5 2</rect>
+   </_>
+   <_>
+    <rect>0 14 1 2</rect>
+   </_>
+   <_>
+    <rect>18 0 2 4</rect>
+   </_>
+   <_>
+    <rect>18 12 2 4</rect>
+   </_>
+   <_>
+    <rect>21 5 1 6</rect>
+   </_>
+   <_>
+    <rect>3 17 4 2</rect>
+   </_>
+   <_>
+    <rect>7 9 3 1</rect>
+   </_>
+   <_>
+    <rect>2 6 3 2</rect>
+   </_>
+   <_>
+    <rect>13 21 2 1</rect>
+   </_>
+   <_>
+    <rect>3 0 3 2</rect>
+   </_>
+   <_>
+    <rect>11 13 2 1</rect>
+   </_>
+   <_>
+    <rect>9 14 2 1</rect>
+   </_>
+   <_>
+    <rect>15 1 3 1</rect>
+   </_>
+   <_>
+    <rect>12 4 3 2</rect>
+   </_>
+   <_>
+    <rect>9 11 1 1</rect>
+   </_>
+   <_>
+    <rect>15 9 2 2</rect>
+   </_>
+   <_>
+    <rect>4 7 5 1</rect>
+   </_>
+   <_>
+    <rect>8 9 1 1</rect>
+   </_>
+   <_>
+    <rect>5 10 1 1</rect>
+   </_>
+   <_>
+    <rect>6 13 2 2</rect>
+   </_>
+   <_>
+    <rect>0 3 1 2</rect>
+   </_>
+   <_>
+    <rect>15 8 1 1</rect>
+   </_>
+   <_>
+    <rect>3 1 4 3</rect>
+   </_>
+   <_>
+    <rect>21 21 1 1</rect>
+   </_>
+   <_>
+    <rect>21 4 1 5</rect>
+   </_>
+   <_>
+    <rect>10 17 3 2</rect>
+   </_>
+   <_>
+    <rect>7 2 2 5</rect>
+   </_>
+   <_>
+    <rect>3 7 3 3</rect>
+   </_>
+   <_>
+    <rect>11 13 4 2</rect>
+   </_>
+   <_>
+    <rect>0 17 1 1</rect>
+   </_>
+   <_>
+    <rect>7 8 3 1</rect>
+   </_>
+   <_>
+    <rect>8 13 2 2</rect>
+   </_>
+   <_>
+    <rect>7 10 4 1</rect>
+   </_>
+   <_>
+    <rect>10 6 2 1</rect>
+   </_>
+   <_>
+    <rect>16 4 2 3</rect>
+   </_>
+   <_>
+    <rect>0 7 2 3</rect>
+   </_>
+   <_>
+    <rect>0 2 6 3</rect>
+   </_>
+   <_>
+    <rect>10 9 2 5</rect>
+   </_>
+   <_>
+    <rect>4 11 4 2</rect>
+   </_>
+   <_>
+    <rect>5 11 1 1</rect>
+   </_>
+   <_>
+    <rect>11 15 2 1</rect>
+   </_>
+   <_>
+    <rect>6 1 2 2</rect>
+   </_>
+   <_>
+    <rect>15 17 2 2</rect>
+   </_>
+   <_>
+    <rect>2 7 4 4</rect>
+   </_>
+   <_>
+    <rect>18 5 2 4</rect>
+   </_>
+   <_>
+    <rect>0 2 1 4</rect>
+   </_>
+   <_>
+    <rect>8 0 5 3</rect>
+   </_>
+   <_>
+    <rect>12 0 3 2</rect>
+   </_>
+   <_>
+    <rect>9 8 3 2</rect>
+   </_>
+   <_>
+    <rect>0 1 2 1</rect>
+   </_>
+   <_>
+    <rect>15 0 3 5</rect>
+   </_>
+   <_>
+    <rect>1 0 7 1</rect>
+   </_>
+   <_>
+    <rect>5 14 2 1</rect>
+   </_>
+   <_>
+    <rect>15 14 3 2</rect>
+   </_>
+   <_>
+    <rect>15 14 2 1</rect>
+   </_>
+   <_>
+    <rect>2 8 5 2</rect>
+   </_>
+   <_>
+    <rect>5 0 4 6</rect>
    </_>
    <_>
     <rect>9 16 2 1</rect>
    </_>
    <_>
-    <rect>12 8 3 2</rect>
+    <rect>21 13 1 2</rect>
+   </_>
+   <_>
+    <rect>10 8 1 1</rect>
+   </_>
+   <_>
+    <rect>5 0 5 3</rect>
+   </_>
+   <_>
+    <rect>5 9 4 1</rect>
+   </_>
+   <_>
+    <rect>18 10 2 3</rect>
+   </_>
+   <_>
+    <rect>15 8 2 2</rect>
+   </_>
+   <_>
+    <rect>3 1 5 5</rect>
+   </_>
+   <_>
+    <rect>20 21 1 1</rect>
+   </_>
+   <_>
+    <rect>0 15 6 3</rect>
+   </_>
+   <_>
+    <rect>10 6 3 3</rect>
+   </_>
+   <_>
+    <rect>8 13 1 1</rect>
+   </_>
+   <_>
+    <rect>4 8 2 3</rect>
+   </_>
+   <_>
+    <rect>1 0 7 5</rect>
+   </_>
+   <_>
+    <rect>9 1 5 2</rect>
+   </_>
+   <_>
+    <rect>12 12 2 2</rect>
+   </_>
+   <_>
+    <rect>12 11 2 1</rect>
+   </_>
+   <_>
+    <rect>12 13 1 1</rect>
+   </_>
+   <_>
+    <rect>0 0 3 2</rect>
+   </_>
+   <_>
+    <rect>6 15 4 2</rect>
+   </_>
+   <_>
+    <rect>21 14 1 2</rect>
+   </_>
+   <_>
+    <rect>11 3 3 2</rect>
+   </_>
+   <_>
+    <rect>5 8 2 1</rect>
+   </_>
+   <_>
+    <rect>3 1 5 3</rect>
+   </_>
+   <_>
+    <rect>0 11 2 2</rect>
+   </_>
+   <_>
+    <rect>0 10 7 2</rect>
+   </_>
+   <_>
+    <rect>14 14 1 1</rect>
+   </_>
+   <_>
+    <rect>2 21 2 1</rect>
+   </_>
+   <_>
+    <rect>2 10 2 2</rect>
+   </_>
+   <_>
+    <rect>8 20 3 1</rect>
+   </_>
+   <_>
+    <rect>2 7 3 2</rect>
+   </_>
+   <_>
+    <rect>5 8 5 1</rect>
+   </_>
+   <_>
+    <rect>18 12 2 3</rect>
+   </_>
+   <_>
+    <rect>9 13 1 1</rect>
+   </_>
+   <_>
+    <rect>4 10 2 1</rect>
+   </_>
+   <_>
+    <rect>6 0 3 1</rect>
+   </_>
+   <_>
+    <rect>14 9 2 2</rect>
+   </_>
+   <_>
+    <rect>7 18 2 1</rect>
+   </_>
+   <_>
+    <rect>10 13 2 3</rect>
+   </_>
+   <_>
+    <rect>16 11 2 2</rect>
+   </_>
+   <_>
+    <rect>18 5 2 2</rect>
+   </_>
+   <_>
+    <rect>0 2 2 2</rect>
+   </_>
+   <_>
+    <rect>1 13 2 3</rect>
+   </_>
+   <_>
+    <rect>14 0 3 2</rect>
+   </_>
+   <_>
+    <rect>7 12 2 1</rect>
+   </_>
+   <_>
+    <rect>0 9 6 2</rect>
+   </_>
+   <_>
+    <rect>15 12 1 1</rect>
+   </_>
+   <_>
+    <rect>12 9 1 1</rect>
+   </_>
+   <_>
+    <rect>3 2 4 5</rect>
+   </_>
+   <_>
+    <rect>3 8 7 2</rect>
+   </_>
+   <_>
+    <rect>2 6 2 2</rect>
+   </_>
+   <_>
+    <rect>0 13 1 2</rect>
+   </_>
+   <_>
+    <rect>9 1 4 2</rect>
+   </_>
+   <_>
+    <rect>0 8 3 2</rect>
+   </_>
+   <_>
+    <rect>7 0 5 6</rect>
+   </_>
+   <_>
+    <rect>7 15 3 1</rect>
+   </_>
+   <_>
+    <rect>14 10 1 1</rect>
+   </_>
+   <_>
+    <rect>11 11 1 1</rect>
+   </_>
+   <_>
+    <rect>4 18 2 2</rect>
+   </_>
+   <_>
+    <rect>0 2 8 3</rect>
+   </_>
+   <_>
+    <rect>7 17 3 2</rect>
+   </_>
+   <_>
+    <rect>13 7 2 1</rect>
+   </_>
+   <_>
+    <rect>5 7 3 2</rect>
+   </_>
+   <_>
+    <rect>0 13 2 3</rect>
+   </_>
+   <_>
+    <rect>11 5 4 6</rect>
+   </_>
+   <_>
+    <rect>9 1 2 2</rect>
+   </_>
+   <_>
+    <rect>12 15 2 1</rect>
+   </_>
+   <_>
+    <rect>1 0 6 3</rect>
+   </_>
+   <_>
+    <rect>18 0 2 1</rect>
+   </_>
+   <_>
+    <rect>0 2 4 5</rect>
+   </_>
+   <_>
+    <rect>10 7 2 1</rect>
+   </_>
+   <_>
+    <rect>12 8 4 2</rect>
+   </_>
+   <_>
+    <rect>6 0 6 5</rect>
+   </_>
+   <_>
+    <rect>3 21 2 1</rect>
+   </_>
+   <_>
+    <rect>14 5 2 2</rect>
+   </_>
+   <_>
+    <rect>17 15 1 1</rect>
+   </_>
+   <_>
+    <rect>7 11 2 2</rect>
+   </_>
+   <_>
+    <rect>6 9 3 1</rect>
+   </_>
+   <_>
+    <rect>4 11 2 2</rect>
+   </_>
+   <_>
+    <rect>16 10 2 2</rect>
+   </_>
+   <_>
+    <rect>0 21 8 1</rect>
+   </_>
+   <_>
+    <rect>14 9 1 2</rect>
+   </_>
+   <_>
+    <rect>16 18 2 2</rect>
+   </_>
+   <_>
+    <rect>0 3 2 7</rect>
+   </_>
+   <_>
+    <rect>11 10 1 1</rect>
+   </_>
+   <_>
+    <rect>8 8 3 2</rect>
+   </_>
+   <_>
+    <rect>7 8 2 1</rect>
+   </_>
+   <_>
+    <rect>0 0 3 1</rect>
+   </_>
+   <_>
+    <rect>9 1 2 3</rect>
+   </_>
+   <_>
+    <rect>1 2 2 4</rect>
+   </_>
+   <_>
+    <rect>5 3 4 2</rect>
+   </_>
+   <_>
+    <rect>12 6 3 3</rect>
+   </_>
+   <_>
+    <rect>0 13 8 3</rect>
+   </_>
+   <_>
+    <rect>21 15 1 2</rect>
+   </_>
+   <_>
+    <rect>7 3 4 4</rect>
+   </_>
+   <_>
+    <rect>7 0 5 3</rect>
+   </_>
+   <_>
+    <rect>0 12 2 4</rect>
+   </_>
+   <_>
+    <rect>9 2 3 5</rect>
+   </_>
+   <_>
+    <rect>15 2 3 4</rect>
+   </_>
+   <_>
+    <rect>13 0 2 5</rect>
+   </_>
+   <_>
+    <rect>11 16 2 1</rect>
+   </_>
+   <_>
+    <rect>1 10 2 2</rect>
+   </_>
+   <_>
+    <rect>1 1 4 2</rect>
+   </_>
+   <_>
+    <rect>21 0 1 1</rect>
+   </_>
+   <_>
+    <rect>4 6 4 3</rect>
+   </_>
+   <_>
+    <rect>21 6 1 1</rect>
+   </_>
+   <_>
+    <rect>1 9 1 1</rect>
+   </_>
+   <_>
+    <rect>15 9 1 1</rect>
+   </_>
+   <_>
+    <rect>8 0 3 6</rect>
+   </_>
+   <_>
+    <rect>6 10 1 1</rect>
+   </_>
+   <_>
+    <rect>7 8 5 2</rect>
+   </_>
+   <_>
+    <rect>8 21 1 1</rect>
+   </_>
+   <_>
+    <rect>3 4 5 3</rect>
+   </_>
+   <_>
+    <rect>10 10 4 1</rect>
+   </_>
+   <_>
+    <rect>3 11 2 4</rect>
+   </_>
+   <_>
+    <rect>11 12 2 2</rect>
+   </_>
+   <_>
+    <rect>8 15 2 1</rect>
+   </_>
+   <_>
+    <rect>8 9 3 1</rect>
+   </_>
+   <_>
+    <rect>6 12 2 2</rect>
+   </_>
+   <_>
+    <rect>8 19 2 1</rect>
+   </_>
+   <_>
+    <rect>9 5 4 3</rect>
+   </_>
+   <_>
+    <rect>7 4 4 2</rect>
+   </_>
+   <_>
+    <rect>21 6 1 3</rect>
+   </_>
+   <_>
+    <rect>13 11 3 4</rect>
+   </_>
+   <_>
+    <rect>10 12 2 1</rect>
+   </_>
+   <_>
+    <rect>7 15 3 2</rect>
+   </_>
+   <_>
+    <rect>1 0 1 1</rect>
+   </_>
+   <_>
+    <rect>4 10 1 1</rect>
+   </_>
+   <_>
+    <rect>2 6 4 3</rect>
+   </_>
+   <_>
+    <rect>15 12 2 1</rect>
+   </_>
+   <_>
+    <rect>4 18 4 2</rect>
+   </_>
+   <_>
+    <rect>0 6 1 2</rect>
+   </_>
+   <_>
+    <rect>18 13 2 3</rect>
+   </_>
+   <_>
+    <rect>5 6 6 6</rect>
+   </_>
+   <_>
+    <rect>3 0 4 3</rect>
+   </_>
+   <_>
+    <rect>18 0 2 2</rect>
+   </_>
+   <_>
+    <rect>15 21 2 1</rect>
+   </_>
+   <_>
+    <rect>0 0 8 1</rect>
+   </_>
+   <_>
+    <rect>1 7 3 3</rect>
    </_>
   </features>
  </cascade>

@@ -1,14 +1,31 @@
+# The recipe of eye.xml. docs/retraining-cascades.md explains each key.
 version: 1
 target: eye
 seed: 0
 window: 24
-stages: 10
-samples: 12000
-min_hit_rate: 0.985
+stages: 12
+samples: 40000
+min_hit_rate: 0.99
 max_false_alarm: 0.4
-max_stumps: 100
-feature_pool: 2000
-search_limit: 10000
+learning_rate: 0.3
+max_stumps: 50
+carry_up_to: 1500
+feature_pool: 3000
+search_limit: 4000
 hold_out_from: 1000
-augment: {mirror: true, roll: 18, scale: 0.2, stretch: 0.1, shift: 0.02, blur: 0.8, noise: 4, dim: 0.6, side_light: 0.8}
-nearby: {share: 0.97, smallest: 0.75, largest: 1.3, reach: 1.8, offset: 0.15}
+augment:
+  mirror: true
+  roll: 18
+  scale: 0.2
+  stretch: 0.1
+  shift: 0.01
+  blur: 0.8
+  noise: 4.5
+  dim: 0.7
+  side_light: 0.8
+nearby:
+  share: 0.97
+  smallest: 0.75
+  largest: 1.3
+  reach: 2.0
+  offset: 0.16

@@ -51,7 +51,7 @@ def detect(
     def detect_in(source: str) -> None:
         grey = read_grey(Path(source))
         start = time.perf_counter()
-        boxes, _ = detect_boxes(scanner, grey, search)
+        boxes = detect_boxes(scanner, grey, search)
         elapsed_ms = (time.perf_counter() - start) * 1000
         print(json.dumps({"source": source, "ms": round(elapsed_ms, 3), "boxes": boxes.tolist()}), flush=True)
 

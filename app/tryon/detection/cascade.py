@@ -7,6 +7,7 @@ MAX_WINDOW = 256
 MAX_NODES = 50_000
 HISTOGRAM_BINS = 59
 MAX_REGION_PIXELS = 255
+_HUGE = 1e30
 
 
 class FeatureKind(StrEnum):
@@ -68,10 +69,12 @@ class Cascade:
             raise ValueError("the window is not 0.1 to 10 eye spans wide")
         if len(self.nodes) > MAX_NODES:
             raise ValueError(f"it has over {MAX_NODES} nodes")
-        for stage in self.stages:
-            _check_stage(stage)
-        if not all(self._holds(node.feature) for node in self.nodes):
-            raise ValueError("a feature lies outside the window")
+        if not all(stage.trees and abs(stage.threshold) < _HUGE for stage in self.stages):
+            raise ValueError("a stage is empty, or its threshold is not a finite number")
+        for tree in {id(tree): tree for stage in self.stages for tree in stage.trees}.values():
+            _check_tree(tree)
+            if not all(self._holds(node.feature) for node in tree.nodes):
+                raise ValueError("a feature lies outside the window")
 
     @property
     def nodes(self) -> list[Node]:
@@ -91,14 +94,10 @@ class Cascade:
         )
 
 
-def _check_stage(stage: Stage) -> None:
-    if not stage.trees or not all(tree.nodes for tree in stage.trees):
-        raise ValueError("a stage or a tree is empty")
-    numbers = [stage.threshold, *(leaf for tree in stage.trees for leaf in tree.leaves)]
-    if not all(abs(number) < 1e30 for number in numbers):
-        raise ValueError("a threshold or a leaf is not a finite number")
-    for tree in stage.trees:
-        for index, node in enumerate(tree.nodes):
-            for child in (node.left, node.right):
-                if not (index < child < len(tree.nodes) or 0 <= -child < len(tree.leaves)):
-                    raise ValueError("a tree points to a node or a leaf that it lacks")
+def _check_tree(tree: Tree) -> None:
+    if not (tree.nodes and all(abs(leaf) < _HUGE for leaf in tree.leaves)):
+        raise ValueError("a tree is empty, or a leaf is not a finite number")
+    for index, node in enumerate(tree.nodes):
+        for child in (node.left, node.right):
+            if not (index < child < len(tree.nodes) or 0 <= -child < len(tree.leaves)):
+                raise ValueError("a tree points to a node or a leaf that it lacks")

@@ -8,12 +8,15 @@ from tryon.detection.scanner import WindowScanner
 from tryon.detection.search import Search
 
 
-def detect_boxes(scanner: WindowScanner, grey: np.ndarray, search: Search) -> tuple[np.ndarray, np.ndarray]:
-    """(n, 4) boxes, and the count of windows in each. With no `min_neighbors`, the raw windows."""
-    boxes, counts = group_boxes(scan_pyramid(scanner, grey, search).boxes, search.min_neighbors)
+def detect_boxes(scanner: WindowScanner, grey: np.ndarray, search: Search) -> np.ndarray:
+    """(n, 4) boxes; with no `min_neighbors`, the raw windows."""
+    return as_objects(scan_pyramid(scanner, grey, search).boxes, search.min_neighbors, grey.shape)
+
+
+def as_objects(windows: np.ndarray, min_neighbors: int, shape: tuple[int, ...]) -> np.ndarray:
+    boxes = group_boxes(windows, min_neighbors)
     # Rounding can push a box a pixel or two past the edge.
-    boxes[:, 2:] = np.minimum(boxes[:, 2:], grey.shape[::-1] - boxes[:, :2])
-    return boxes, counts
+    return np.hstack([boxes[:, :2], np.minimum(boxes[:, 2:], shape[::-1] - boxes[:, :2])])
 
 
 def warm_up(scanner: WindowScanner) -> None:

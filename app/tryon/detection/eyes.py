@@ -22,12 +22,13 @@ _SIZES_TRIED = (0.82, 0.94, 1.08)
 _SPANS_TRIED = tuple(np.geomspace(0.33, 1.0, 8))
 """For an eye cascade that does not say how large its window is."""
 _GRID = 100
-_VOTE_BLUR = 0.022
+_VOTE_BLUR = 0.03
+_GATHER = 0.04
 _PEAKS = 8
 _STAGES_NEEDED = 0.5
-_HALF_VOTE_STAGES = 0.06
+_HALF_VOTE_STAGES = 0.09
 """A vote halves for each such share of the stages that its window did not pass."""
-_PLACE_SPREAD, _SPAN_SPREAD, _ROLL_SPREAD = 0.07, 0.14, math.radians(9)
+_PLACE_SPREAD, _SPAN_SPREAD, _ROLL_SPREAD = 0.055, 0.14, math.radians(9)
 _LEAST_SUPPORT = -14.0
 
 
@@ -73,7 +74,7 @@ def _peaks(centres: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.nda
     peaks = np.column_stack([tops % _GRID, tops // _GRID]) / _GRID
     for _ in range(2):  # Mean shift takes them off the grid.
         squares = ((peaks[:, None] - centres) ** 2).sum(axis=2)
-        near = weights * np.exp(squares / (-2 * (1.5 * _VOTE_BLUR) ** 2))
+        near = weights * np.exp(squares / (-2 * _GATHER**2))
         support = near.sum(axis=1)
         peaks = near @ centres / support[:, None]
     return peaks, support

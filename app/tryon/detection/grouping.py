@@ -7,14 +7,23 @@ from tryon.compiled import kernel
 _TOLERANCE = 0.2
 
 
-def group_boxes(boxes: np.ndarray, min_neighbors: int) -> tuple[np.ndarray, np.ndarray]:
-    """OpenCV's `groupRectangles`: the (n, 4) whole-pixel boxes of the groups, and each one's count."""
+def group_boxes(boxes: np.ndarray, min_neighbors: int) -> np.ndarray:
+    """OpenCV's `groupRectangles`, on (n, 4) whole-pixel boxes."""
     if min_neighbors <= 0 or not len(boxes):
-        return boxes, np.ones(len(boxes), np.int64)
+        return boxes
+    return strong_clusters(*cluster_boxes(boxes), min_neighbors)
+
+
+def cluster_boxes(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cluster's mean box, rounded as OpenCV rounds it, and its count."""
     labels = label_clusters(boxes)
     counts = np.bincount(labels)
     sums = np.column_stack([np.bincount(labels, column) for column in boxes.T]).astype(np.float32)
-    means = np.rint(sums * (1 / counts.astype(np.float32))[:, None]).astype(np.int64)
+    return np.rint(sums * (1 / counts.astype(np.float32))[:, None]).astype(np.int64), counts
+
+
+def strong_clusters(means: np.ndarray, counts: np.ndarray, min_neighbors: int) -> np.ndarray:
+    """Those of more than `min_neighbors` boxes that do not lie inside a stronger one."""
     means, counts = means[counts > min_neighbors], counts[counts > min_neighbors]
     margins = np.rint(means[:, 2:] * _TOLERANCE)
     starts, ends = means[:, :2], means[:, :2] + means[:, 2:]
@@ -23,7 +32,7 @@ def group_boxes(boxes: np.ndarray, min_neighbors: int) -> tuple[np.ndarray, np.n
         around = ((starts[index] >= starts - margins) & (ends[index] <= ends + margins)).all(axis=1)
         around[index] = False
         kept[index] = not (around & ((counts > max(3, count)) | (count < 3))).any()
-    return means[kept], counts[kept]
+    return means[kept]
 
 
 def label_clusters(boxes: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from tryon.detection.sighting import Sighting
 
 FACE_SPANS = 2.0
 """The side of a face box, in distances between the pupils."""
-EYE_SPANS = 0.9
+EYE_SPANS = 0.8
 """The side of an eye box, which is centred on the pupil."""
 EYES_IN_BOX = np.array([[0.5 - 0.5 / FACE_SPANS, 0.32], [0.5 + 0.5 / FACE_SPANS, 0.32]])
 """The wearer's right and left eye, as shares of the box from its top-left corner."""

@@ -90,9 +90,16 @@ def encode_cascade(cascade: Cascade) -> bytes:
 
 
 def _stages(element: Element, decode_tree: Callable[[Element], Tree]) -> tuple[Stage, ...]:
+    known: dict[tuple[str | None, str | None], Tree] = {}
+
+    def tree(item: Element) -> Tree:
+        # A stage may repeat all of the last one's trees, and the shipped cascades' do.
+        key = item.findtext("internalNodes"), item.findtext("leafValues")
+        return known.get(key) or known.setdefault(key, decode_tree(item))
+
     stages = tuple(
         Stage(
-            tuple(map(decode_tree, stage.iterfind("weakClassifiers/_"))),
+            tuple(map(tree, stage.iterfind("weakClassifiers/_"))),
             float(_words(stage, "stageThreshold", 1)[0]),
         )
         for stage in element.iterfind("stages/_")

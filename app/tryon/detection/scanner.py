@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tryon.detection.cascade import Cascade, Feature, FeatureKind, Node, Tree
+from tryon.detection.cascade import HISTOGRAM_BINS, Cascade, Feature, FeatureKind, Node, Tree
 from tryon.detection.kernels import BRANCH, ROOT, STUMP, Program, integrate, place_grids, run_stages
 from tryon.detection.lanes import LANES
 
@@ -53,7 +53,7 @@ class LbpScanner:
     def _scan_band(self, pixels: np.ndarray, step: int, needed: int) -> np.ndarray:
         height, width = pixels.shape
         pitch = (width // step // LANES + 1) * LANES
-        planes = feature_planes(self.cascade.kind, np.ascontiguousarray(pixels))
+        planes = feature_planes(self.cascade.kind, feature_source(self.cascade.kind, pixels))
         # The last lanes of the last row read past it, into a spare one.
         table = np.empty((len(planes), height + 2, step, pitch), self._table_type)
         for index, plane in enumerate(planes):
@@ -65,12 +65,23 @@ class LbpScanner:
 
 
 def plane_count(kind: FeatureKind) -> int:
-    return 1
+    return HISTOGRAM_BINS if kind is FeatureKind.HISTOGRAM else 1
 
 
-def feature_planes(kind: FeatureKind, pixels: np.ndarray) -> np.ndarray:
-    """(planes, height, width) uint8: what features of this kind add up."""
-    return pixels[None]
+def feature_source(kind: FeatureKind, pixels: np.ndarray) -> np.ndarray:
+    """What features of this kind look at: the pixels themselves, or each one's uniform LBP."""
+    if kind is FeatureKind.BLOCKS:
+        return np.ascontiguousarray(pixels)
+    from tryon.lbp.operators import uniform_lbp
+
+    return uniform_lbp(pixels, padded=True)
+
+
+def feature_planes(kind: FeatureKind, source: np.ndarray) -> np.ndarray:
+    """What the features add up, along a new first axis: the pixels, or 1 wherever each bin occurs."""
+    if kind is FeatureKind.BLOCKS:
+        return source[None]
+    return np.equal.outer(np.arange(HISTOGRAM_BINS, dtype=np.uint8), source).view(np.uint8)
 
 
 def feature_grids(features: np.ndarray, kind: FeatureKind) -> np.ndarray:

@@ -47,18 +47,19 @@ def load_training_data(sources: Sources, recipe: Recipe, output: Path) -> Traini
     scenes = list_backgrounds(sources.backgrounds)
     labelled = list_labelled(sources.labelled, problems)
     if output.exists():
-        refuse_overwriting(
-            [output], [sources.labelled, sources.backgrounds, *scenes, *(p.path for p in labelled)]
-        )
+        inputs = [path for photo in labelled for path in (photo.path, photo.label_file) if path]
+        refuse_overwriting([output], [*inputs, *scenes, sources.backgrounds])
     labelled = _without_held_out(labelled, lambda photo: photo.path, recipe, sources.labelled)
     scenes = _without_held_out(scenes, lambda path: path, recipe, sources.backgrounds)
-    # The reach of a sheet's corner, when it is turned.
+    # A turned window or sheet reaches further at its corners.
     photos = load_marked(
         labelled, recipe.target, recipe.window, 1.3 * max(recipe.nearby.reach, 0.8), problems
     )
     backgrounds = load_backgrounds(scenes, recipe.window, problems)
     if problems.count and not sources.skip_bad:
-        raise TryonError(f"Training did not start. Mend the {problems.count} named above, or add --skip-bad.")
+        raise TryonError(
+            f"Training did not start: {problems.count} bad, named above. Mend them, or add --skip-bad."
+        )
     for source, usable in ((sources.labelled, len(photos.marks)), (sources.backgrounds, len(backgrounds))):
         if not usable:
             raise InputError(source, "there is no usable photo here", "Add some, or mend those named above.")

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from tryon.detection.cascade import Cascade
+from tryon.detection.cascade import MAX_NODES, Cascade
 from tryon.detection.scanner import LbpScanner
 from tryon.errors import TryonError
 from tryon.progress import progress_bar
@@ -63,6 +63,8 @@ def train_cascade(data: TrainingData, recipe: Recipe, resume_file: Path) -> Casc
 def _add_stage(
     state: Checkpoint, data: TrainingData, sheets: SheetMaker, recipe: Recipe
 ) -> tuple[Checkpoint, str]:
+    if len(state.cascade.nodes) + recipe.carry_up_to + recipe.max_stumps > MAX_NODES:
+        raise _CannotGoOn(f"another stage could pass the limit of {MAX_NODES:,} stumps. Lower carry_up_to.")
     scanner = LbpScanner(state.cascade)
     name, kept = f"Stage {scanner.stages + 1} of {recipe.stages}", len(state.negatives)
     with progress_bar() as bar:

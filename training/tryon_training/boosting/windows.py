@@ -6,7 +6,14 @@ from tryon.compiled import kernel
 from tryon.detection.cascade import FeatureKind
 from tryon.detection.kernels import feature_bytes, place_grids, run_stages
 from tryon.detection.lanes import LANES, convert, load, spread, store
-from tryon.detection.scanner import LbpScanner, feature_grids, feature_planes, plane_count, table_type
+from tryon.detection.scanner import (
+    LbpScanner,
+    feature_grids,
+    feature_planes,
+    feature_source,
+    plane_count,
+    table_type,
+)
 from tryon_training.threads import over_ranges
 
 # A task's tables should stay in the processor's second cache.
@@ -59,11 +66,10 @@ def _tables(windows: np.ndarray, kind: FeatureKind, dtype: type) -> np.ndarray:
     blocks = -(-count // LANES)
     stack = np.zeros((blocks * LANES * height, width), np.uint8)
     stack[: count * height] = windows.reshape(-1, width)
-    planes = feature_planes(kind, stack).reshape(-1, blocks, LANES, height, width)
-    tables: np.ndarray = np.zeros((blocks, len(planes), height + 1, (width + 1) * LANES), dtype)
-    _integrate(
-        np.ascontiguousarray(planes.transpose(1, 0, 3, 4, 2)).reshape(-1, height, width, LANES), tables
-    )
+    source = feature_source(kind, stack).reshape(blocks, LANES, height, width).transpose(0, 2, 3, 1)
+    planes = np.ascontiguousarray(feature_planes(kind, np.ascontiguousarray(source)).swapaxes(0, 1))
+    tables: np.ndarray = np.zeros((blocks, plane_count(kind), height + 1, (width + 1) * LANES), dtype)
+    _integrate(planes.reshape(-1, height, width, LANES), tables)
     return tables
 
 

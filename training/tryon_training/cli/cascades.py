@@ -95,11 +95,13 @@ def _recipe(target: str, path: Path | None, options: dict[str, Any]) -> "Recipe"
     import msgspec
 
     from tryon.errors import InputError
+    from tryon.files import refuse_overwriting
     from tryon.locations import CASCADES
     from tryon_training.boosting.recipe import Recipe, read_recipe
 
     path = path or CASCADES / f"{target}.yaml"
     recipe = read_recipe(path)
+    refuse_overwriting([Path(options["output"])], [path])
     if recipe.target != target:
         raise InputError(path, f"this recipe is not for the {target}", f"Run `tryon-train {recipe.target}`.")
     fields = msgspec.to_builtins(recipe) | ({"augment": {}} if options["no_augment"] else {})

@@ -29,6 +29,7 @@ class LabelledPhoto:
     """(2, 2) pixels, the wearer's right then left."""
     boxes: np.ndarray | None = None
     """(n, 4) x, y, width and height."""
+    label_file: Path | None = None
 
 
 class Problems:
@@ -109,11 +110,11 @@ def _with_eye_files(files: list[Path], problems: Problems) -> Iterator[LabelledP
             InputError(eye_files[orphan], "no photo has this name", "Add the photo, or remove this.")
         )
     for photo in photos:
-        if key(photo) not in eye_files:
+        if (eye_file := eye_files.get(key(photo))) is None:
             log.warning("%s: left out, because it has no .eye file.", photo)
             continue
         try:
-            yield LabelledPhoto(photo, eyes=read_eyes(eye_files[key(photo)]))
+            yield LabelledPhoto(photo, eyes=read_eyes(eye_file), label_file=eye_file)
         except InputError as error:
             problems.add(error)
 
@@ -133,7 +134,9 @@ def _with_boxes(path: Path, problems: Problems) -> Iterator[LabelledPhoto]:
             )
         elif values[0]:
             name = line.rsplit(maxsplit=numbers)[0]
-            yield LabelledPhoto(_listed_path(path, name), boxes=np.reshape(values[1:], (-1, 4)))
+            yield LabelledPhoto(
+                _listed_path(path, name), boxes=np.reshape(values[1:], (-1, 4)), label_file=path
+            )
 
 
 def _listed_path(listing: Path, name: str) -> Path:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from tryon.detection.detecting import as_objects
 from tryon.detection.finder import FaceFinder
-from tryon.detection.grouping import group_boxes
+from tryon.detection.grouping import cluster_boxes, strong_clusters
 from tryon.detection.pyramid import scan_pyramid
 from tryon.detection.scanner import WindowScanner
 from tryon.detection.search import CAREFUL, Search
@@ -43,8 +44,9 @@ class Counts:
 class Verdict:
     found: np.ndarray
     """(objects,) bool."""
+    hits: np.ndarray
     false_alarms: np.ndarray
-    """(n, 4) boxes."""
+    """(n, 4) boxes each."""
 
     @property
     def counts(self) -> Counts:
@@ -60,7 +62,7 @@ def judge(boxes: np.ndarray, photo: LabelledPhoto, target: Target) -> Verdict:
         free = np.flatnonzero(candidates & spare)
         found[index] = len(free) > 0
         spare[free[:1]] = False
-    return Verdict(found, boxes[spare])
+    return Verdict(found, boxes[~spare], boxes[spare])
 
 
 @dataclass(eq=False)
@@ -80,13 +82,14 @@ class CascadeTally:
     def add(self, grey: np.ndarray, photo: LabelledPhoto) -> Verdict:
         start = time.perf_counter()
         windows = scan_pyramid(self.scanner, grey, self.search).boxes
-        boxes, _ = group_boxes(windows, self.search.min_neighbors)
+        boxes = as_objects(windows, self.search.min_neighbors, grey.shape)
         self.seconds += time.perf_counter() - start
         verdict = judge(boxes, photo, self.target)
         self.counts += verdict.counts
         self.photos += 1
+        clusters = cluster_boxes(windows)
         for neighbors in self.roc:
-            self.roc[neighbors] += judge(group_boxes(windows, neighbors)[0], photo, self.target).counts
+            self.roc[neighbors] += judge(strong_clusters(*clusters, neighbors), photo, self.target).counts
         return verdict
 
 
@@ -96,14 +99,15 @@ class PairTally:
 
     name: str
     finder: FaceFinder
+    search: Search = CAREFUL
     counts: Counts = Counts()
     seconds: float = 0.0
     errors: list[float] = field(default_factory=list)
     """For each photo, the worse eye's error in spans; infinite where there was no pair."""
 
-    def add(self, grey: np.ndarray, true_eyes: np.ndarray, search: Search = CAREFUL) -> np.ndarray | None:
+    def add(self, grey: np.ndarray, true_eyes: np.ndarray) -> None:
         start = time.perf_counter()
-        faces = self.finder.find_faces(grey, search)
+        faces = self.finder.find_faces(grey, self.search)
         eyes = self.finder.find_eyes(grey, faces[0]).eyes if faces else None
         self.seconds += time.perf_counter() - start
         errors = np.full(2, math.inf)
@@ -112,7 +116,6 @@ class PairTally:
         hits = int((errors <= EYE_HIT_SPANS).sum())
         self.counts += Counts(hits, 2 - hits, 0 if eyes is None else 2 - hits)
         self.errors.append(float(errors.max()))
-        return eyes
 
     def share_within(self, error: float) -> float:
         return float(np.mean(np.array(self.errors) <= error))
