@@ -55,7 +55,7 @@ def _lens_style_of(surface: Surface, material: Material) -> LensStyle:
         paint[:, :3] *= surface.colors
     if material.texture is not None and surface.uv is not None:
         height, width = material.texture.shape[:2]
-        columns, rows = (surface.uv * (width, -height)).astype(int).T
+        columns, rows = np.floor(surface.uv * (width, -height)).astype(int).T
         texels = material.texture[rows % height, columns % width] / 255
         paint *= np.column_stack([linear_from_srgb(texels[:, :3]), texels[:, 3]])
     colour, opacity = paint[:, :3], paint[:, 3:]

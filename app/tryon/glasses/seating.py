@@ -29,7 +29,7 @@ _SLIDES_MM = np.linspace(-4.0, 4.0, 5)
 _GIVE_MM = ((2.0, 9.0), (0.8, 4.0))
 """By distance from the midline, how far a front may sink in: skin gives, and pads are bent to fit."""
 _SIDE_CLEARANCE_MM = 1.5
-_SWING_RANGE = (-25.0, 35.0)
+_SWING_RANGE = (-25.0, 45.0)
 _EAR_FROM_TEMPLE_MM = np.array([0.0, 7.0, -20.0])
 _SIDE_STATIONS = np.linspace(0.25, 1.0, 10)
 _MOST_FLEX_MM = 25.0
@@ -163,10 +163,10 @@ def _lay_side(
     needed = head_x + _SIDE_CLEARANCE_MM - side_x
     # A share t of the way to the ear, the side moves out by needed[-1] × t + flex × t × (1 − t).
     t = _SIDE_STATIONS[:-1]
-    flex = float(np.clip(((needed[:-1] - needed[-1] * t) / (t * (1 - t))).max(), 0, _MOST_FLEX_MM))
+    flex = max(float(((needed[:-1] - needed[-1] * t) / (t * (1 - t))).max()), 0.0)
     swing = float(np.clip(math.degrees(math.atan2(needed[-1] + flex, reach)), *_SWING_RANGE))
     turned = _turn(1, -outwards * swing, hinge) @ _turn(0, lift, hinge) @ front
-    return Placement(turned, (hinge[2], hinge[2] - reach, -outwards * flex)), swing
+    return Placement(turned, (hinge[2], hinge[2] - reach, -outwards * min(flex, _MOST_FLEX_MM))), swing
 
 
 def _turn(axis: int, degrees: float, pivot: np.ndarray) -> np.ndarray:
