@@ -80,7 +80,9 @@ def test_lenses_pass_the_share_of_light_that_their_style_says(renderer, style):
     stripes = np.full((360, 480, 3), 120, np.uint8)
     stripes[:, ::2] = 220
     tracked = scene(face_at(), pixels=stripes)
-    seen = TO_LINEAR[renderer.draw(tracked, replace(PLAIN, lens_style=style))][:, 298:318, ::-1]
+    seen = TO_LINEAR[renderer.draw(tracked, Look(pair(wire=0.3, lens=BLACK), lens_style=style))][
+        :, 298:318, ::-1
+    ]
     passed = (seen[:, ::2] - seen[:, 1::2]).mean(axis=1) / (TO_LINEAR[220] - TO_LINEAR[120])
     lens = LENS_STYLES[style]
     # The skin behind a tint also lies in its shadow, which takes up to three quarters of its light.
