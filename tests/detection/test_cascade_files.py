@@ -81,6 +81,11 @@ def test_a_haar_cascade_that_would_crash_opencv_is_refused(haar):
         )
 
 
+def test_a_haar_cascade_in_the_format_of_opencv_1_opens(haar):
+    scanner = open_scanner(haar("license_plate_rus_16stages"))
+    assert (scanner.width, scanner.height) == (64, 16)
+
+
 @pytest.mark.parametrize("content", [XML, JSON], ids=["XML", "JSON"])
 def test_a_mutated_file_is_refused_or_scans(content):
     rng = np.random.default_rng(0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tryon.detection import opencv_xml
 from tryon.detection.cascade import Cascade, FeatureKind
-from tryon.detection.haar import HaarScanner
+from tryon.detection.haar import HaarScanner, is_old_haar, updated
 from tryon.detection.histogram_file import (
     NewerVersionError,
     decode_histogram_cascade,
@@ -24,7 +24,7 @@ def open_scanner(path: Path) -> WindowScanner:
         return decode_scanner(path.read_bytes())
     except NewerVersionError as error:
         raise InputError(path, str(error), "Update Try-on.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         remedy = "Give an OpenCV LBP or Haar cascade, or one made by tryon-train."
         raise InputError(path, f"this is not a usable cascade: {error}", remedy) from error
 
@@ -35,15 +35,13 @@ def decode_scanner(content: bytes) -> WindowScanner:
     if content.startswith(b"{"):
         return LbpScanner(decode_histogram_cascade(content))
     element = opencv_xml.cascade_element(content)
+    if is_old_haar(element):
+        element = updated(element)
     match opencv_xml.feature_type(element):
         case "LBP":
             return LbpScanner(opencv_xml.decode_cascade(element))
         case "HAAR":
             return HaarScanner(element)
-        case "":
-            raise ValueError(
-                "it names no feature type; cv2.CascadeClassifier.convert updates OpenCV 1's files"
-            )
     raise ValueError("its features are neither LBP nor Haar")
 
 

@@ -1,13 +1,16 @@
 """A user's Haar cascade, run by OpenCV behind the scanner's interface."""
 
 import math
+import tempfile
 import threading
+from contextlib import suppress
+from pathlib import Path
 from xml.etree import ElementTree
 
 import cv2
 import numpy as np
 
-from tryon.detection.opencv_xml import check_haar, window_size
+from tryon.detection.opencv_xml import cascade_element, check_haar, window_size
 from tryon.detection.search import Search
 
 _ANY_SIZE = 1 << 30
@@ -24,10 +27,8 @@ class HaarScanner:
         self.width, self.height = window_size(element)
         self._classifier = cv2.CascadeClassifier()
         self._busy = threading.Lock()  # A classifier keeps the picture that it is working on.
-        body = ElementTree.tostring(element, "unicode")
-        text = f'<?xml version="1.0"?>\n<opencv_storage>{body}</opencv_storage>'
         try:
-            storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+            storage = cv2.FileStorage(_document(element), cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
             loaded = self._classifier.read(storage.getFirstTopLevelNode())
         except (cv2.error, SystemError):
             loaded = False
@@ -58,3 +59,23 @@ class HaarScanner:
         with self._busy:
             boxes = self._classifier.detectMultiScale(grey, factor, 0, minSize=smallest, maxSize=largest)
         return np.array(boxes, np.int32).reshape(-1, 4)
+
+
+def is_old_haar(element: ElementTree.Element) -> bool:
+    return element.get("type_id") == "opencv-haar-classifier"
+
+
+def updated(element: ElementTree.Element) -> ElementTree.Element:
+    """A cascade in the format of OpenCV 1, in today's. OpenCV converts only from file to file."""
+    with tempfile.TemporaryDirectory() as folder, suppress(cv2.error, SystemError):
+        old, new = Path(folder, "old.xml"), Path(folder, "new.xml")
+        old.write_text(_document(element), "utf-8")
+        if cv2.CascadeClassifier.convert(str(old), str(new)):
+            return cascade_element(new.read_bytes())
+    raise ValueError("OpenCV cannot read it")
+
+
+def _document(element: ElementTree.Element) -> str:
+    return (
+        f'<?xml version="1.0"?>\n<opencv_storage>{ElementTree.tostring(element, "unicode")}</opencv_storage>'
+    )

@@ -55,7 +55,7 @@ def decode_histogram_cascade(content: bytes) -> Cascade:
                 f"its format is version {header.version}, and this program reads {VERSION}"
             )
         file = msgspec.json.decode(content, type=_File)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except msgspec.DecodeError as error:
         raise ValueError(str(error)) from error
     stages = tuple(Stage(tuple(map(_as_tree, stage.stumps)), stage.threshold) for stage in file.stages)
     return Cascade(file.width, file.height, stages, FeatureKind.HISTOGRAM, file.eye_spans)

@@ -23,7 +23,6 @@ def cascade_element(content: bytes) -> Element:
 
 
 def feature_type(element: Element) -> str:
-    """LBP, HAAR or HOG; empty in the format of OpenCV 1."""
     return element.findtext("featureType", "").strip()
 
 
@@ -42,6 +41,8 @@ def window_size(element: Element) -> tuple[int, int]:
 def check_haar(element: Element) -> None:
     """Raises ValueError for the damage that OpenCV does not look for, and would crash on."""
     width, height = window_size(element)
+    if _integers(element, "featureParams/maxCatCount", 1) != [0]:
+        raise ValueError("its Haar features claim to have categories")
     features = element.findall("features/_")
     for feature in features:
         tilted, rects = feature.findtext("tilted", "0").strip() != "0", feature.findall("rects/_")

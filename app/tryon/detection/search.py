@@ -27,13 +27,13 @@ class Search:
     """None for as many as OpenCV uses."""
 
 
-CAREFUL = Search(min_size=40, min_neighbors=5, rolls=(0.0, -25.0, 25.0), padding=0.2)
+CAREFUL = Search(min_size=40, min_neighbors=4, rolls=(0.0, -25.0, 25.0), padding=0.2)
 """For a photo, when nothing checks the result."""
 
-PERMISSIVE = Search(min_size=32, min_neighbors=1, rolls=(0.0, -25.0, 25.0), padding=0.3, skip_stages=0.25)
+PERMISSIVE = Search(min_size=32, min_neighbors=1, rolls=(0.0, -25.0, 25.0), padding=0.3, skip_stages=0.4)
 """For a photo, when a network vetoes the false alarms."""
 
 QUICK = Search(
-    min_size=48, scale_factor=1.2, min_neighbors=0, padding=0.2, skip_stages=0.15, coarse=True, threads=1
+    min_size=48, scale_factor=1.2, min_neighbors=0, padding=0.2, skip_stages=0.35, coarse=True, threads=1
 )
 """For a frame of video, when a network vetoes the false alarms."""

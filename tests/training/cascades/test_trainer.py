@@ -21,7 +21,7 @@ from tryon_training.boosting.checkpoint import checkpoint_path
 from tryon_training.boosting.data import Sources
 from tryon_training.boosting.jobs import train_to_files
 from tryon_training.boosting.recipe import read_recipe
-from tryon_training.datasets.variation import Augment
+from tryon_training.datasets.variation import Augment, Nearby
 
 GREY = cv2.cvtColor(portrait.PIXELS, cv2.COLOR_BGR2GRAY)
 SMALL = replace(read_recipe(CASCADES / "face.yaml"), stages=3, samples=200, feature_pool=200)
@@ -101,11 +101,13 @@ def test_running_out_of_samples_leaves_a_usable_cascade(sources, tmp_path, caplo
     if reason == "negatives ran out":
         trained(sources, tmp_path / "a.xml", stages=50, search_limit=100)
     else:
-        # Ten boxes with nothing in common, of which a stage may lose half.
-        boxes = " ".join(f"{9 * n} {11 * n} 30 30" for n in range(10))
-        (tmp_path / "info.dat").write_text(f"{sources.labelled / '0.png'} 10 {boxes}\n")
-        few = Sources(tmp_path / "info.dat", sources.backgrounds)
-        trained(few, tmp_path / "a.xml", stages=50, augment=Augment(), min_hit_rate=0.5, max_false_alarm=0)
+        # One of just ten positives is as blank as the background, so the first stage must lose it.
+        cv2.imwrite(str(tmp_path / "blank.png"), np.zeros((99, 99), np.uint8))
+        lines = [f"{sources.labelled / f'{n}.png'} 1 30 35 80 80" for n in range(9)]
+        (tmp_path / "info.dat").write_text("\n".join([*lines, "blank.png 1 0 0 50 50"]))
+        (tmp_path / "bg.txt").write_text("blank.png")
+        few = Sources(tmp_path / "info.dat", tmp_path / "bg.txt")
+        trained(few, tmp_path / "a.xml", stages=50, augment=Augment(), nearby=Nearby(), min_hit_rate=0.8)
     assert reason in caplog.text
     assert 0 < open_scanner(tmp_path / "a.xml").stages < 50
     assert not cv2.CascadeClassifier(str(tmp_path / "a.xml")).empty()

@@ -36,27 +36,37 @@ class Split:
     """Both hold the numbers of pictures, in ascending order."""
 
 
-def read_people(folder: Path, problems: Problems) -> People:
-    """Photos are brought to their median size, and that within `SIDE_RANGE_PX`."""
+def list_people(folder: Path) -> list[Path]:
+    """The photos, person by person, each in natural order. Those loose in `folder` are nobody's."""
     paths = [path for path in list_photos(folder) if path.parent != folder]
     if len(paths) > MAX_PHOTOS:
         raise InputError(folder, f"it holds over {MAX_PHOTOS} photos", "Give a part of the set.")
-    paths.sort(key=lambda path: [_natural(part) for part in path.relative_to(folder).parts])
+    return sorted(paths, key=lambda path: [_natural(part) for part in path.relative_to(folder).parts])
+
+
+def label_people(folder: Path, paths: Sequence[Path]) -> np.ndarray:
+    """The number of each photo's person, from 0 with no gaps."""
+    people = [path.relative_to(folder).parts[0] for path in paths]
+    numbers = {person: number for number, person in enumerate(dict.fromkeys(people))}
+    if len(numbers) < 2:
+        raise InputError(folder, "it has usable photos of fewer than two people", _LAYOUT)
+    return np.array([numbers[person] for person in people])
+
+
+def read_people(folder: Path, problems: Problems) -> People:
+    """Photos are brought to their median size, and that within `SIDE_RANGE_PX`."""
     loaded = load_each(
-        paths,
-        lambda path: (path.relative_to(folder), read_photo(path, SIDE_RANGE_PX[1]).pixels),
+        list_people(folder),
+        lambda path: (path, read_photo(path, SIDE_RANGE_PX[1]).pixels),
         "Reading",
         problems,
     )
-    people = list(dict.fromkeys(name.parts[0] for name, _ in loaded))
-    if len(people) < 2:
-        raise InputError(folder, "it has photos of fewer than two people", _LAYOUT)
-    numbers = {person: number for number, person in enumerate(people)}
+    labels = label_people(folder, [path for path, _ in loaded])
     height, width = np.median([pixels.shape[:2] for _, pixels in loaded], axis=0).clip(*SIDE_RANGE_PX)
     return People(
         [cv2.resize(pixels, (int(width), int(height)), interpolation=cv2.INTER_AREA) for _, pixels in loaded],
-        np.array([numbers[name.parts[0]] for name, _ in loaded]),
-        [name.as_posix() for name, _ in loaded],
+        labels,
+        [path.relative_to(folder).as_posix() for path, _ in loaded],
     )
 
 
