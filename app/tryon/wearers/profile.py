@@ -1,6 +1,7 @@
 """Who is remembered, and what they get back."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tryon.errors import TryonError
@@ -23,11 +24,24 @@ class Profile:
 @dataclass(frozen=True)
 class Wearer:
     id: int
-    """Never given to anyone else, even after this wearer is forgotten."""
+    """Random, so that it never passes to anyone else."""
     name: str
     profile: Profile
     since: str
     """The day of opting in, as 2027-01-31."""
+
+
+@dataclass(frozen=True)
+class Status:
+    """All that a window shows of its memory."""
+
+    wearer: Wearer | None = None
+    """Who is signed in."""
+    suggestion: Wearer | None = None
+    """Who seems to have sat down, and is yet to confirm it."""
+    progress: float | None = None
+    """From 0 to 1 while somebody is being enrolled."""
+    everyone: tuple[Wearer, ...] = ()
 
 
 def tidy_name(text: str) -> str:
@@ -38,7 +52,10 @@ def tidy_name(text: str) -> str:
     return name
 
 
-def same_name(first: str, second: str) -> bool:
+def named(name: str, wearers: Iterable[Wearer]) -> Wearer | None:
     """Letter case, spacing and the way an accent is encoded make no difference."""
-    words = [unicodedata.normalize("NFKD", name.casefold()).split() for name in (first, second)]
-    return words[0] == words[1]
+
+    def words(text: str) -> list[str]:
+        return unicodedata.normalize("NFKD", text.casefold()).split()
+
+    return next((wearer for wearer in wearers if words(wearer.name) == words(name)), None)

@@ -1,0 +1,81 @@
+"""What faces have in common, which is taken out before two are compared; and how alike is alike enough."""
+
+import io
+import math
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from tryon.errors import InputError
+from tryon.files import require_file
+from tryon.locations import ASSETS
+from tryon.wearers.histograms import LENGTH, SHAPE
+
+VERSION = 1
+SHIPPED = ASSETS / "recogniser.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class FaceModel:
+    mean: np.ndarray
+    """(`LENGTH`,): the mean of `roots` over many faces."""
+    directions: np.ndarray
+    """(k, `LENGTH`) orthonormal: the ways in which pictures of faces vary most, such as light and blur."""
+    damping: np.ndarray
+    """(k,): the share of each direction that is taken out."""
+    threshold_for_one: float = math.inf
+    threshold_growth: float = 0.0
+
+    def signatures(self, histograms: np.ndarray) -> np.ndarray:
+        """(n, `LENGTH`) counts to as many unit vectors, which point alike for one person."""
+        unusual = roots(histograms) - self.mean
+        own = unusual - (unusual @ self.directions.T * self.damping) @ self.directions
+        return own / np.linalg.norm(own, axis=1, keepdims=True)
+
+    def threshold(self, sittings: int) -> float:
+        """The least score of a match. Each sitting in the gallery is one more that a stranger may resemble."""
+        return self.threshold_for_one + self.threshold_growth * math.log(sittings)
+
+    def to_bytes(self) -> bytes:
+        stored = io.BytesIO()
+        fields = vars(self) | {"directions": self.directions.astype(np.float16), "version": VERSION}
+        np.savez_compressed(stored, **fields)
+        return stored.getvalue()
+
+
+def roots(histograms: np.ndarray) -> np.ndarray:
+    """Square roots, in which every bin is about as noisy, less the texture that all the cells share."""
+    values = np.sqrt(histograms.reshape(-1, *SHAPE), dtype=np.float32)
+    return (values - values.mean(axis=2, keepdims=True)).reshape(-1, LENGTH)
+
+
+def template(signatures: np.ndarray) -> np.ndarray:
+    """One vector for several views, along the last axis but one. Two templates' dot product is their score.
+
+    Strangers' scores would rise with the number of views if the mean were scaled to unit length, and
+    fall if it were not scaled. Half way, one threshold serves any number.
+    """
+    mean = signatures.mean(axis=-2)
+    return mean / np.sqrt(np.linalg.norm(mean, axis=-1, keepdims=True))
+
+
+@cache
+def face_model(path: Path = SHIPPED) -> FaceModel:
+    require_file(path, "a face model from `tryon-train recogniser`")
+    try:
+        with np.load(path) as stored:
+            if stored["version"] != VERSION:
+                raise InputError(path, "it comes from another version of Try-on", "Update Try-on.")
+            return FaceModel(
+                stored["mean"].reshape(LENGTH),
+                stored["directions"].astype(np.float32).reshape(len(stored["damping"]), LENGTH),
+                stored["damping"],
+                float(stored["threshold_for_one"]),
+                float(stored["threshold_growth"]),
+            )
+    except (ValueError, KeyError, EOFError, BadZipFile, zlib.error) as error:
+        raise InputError(path, "this is not a face model, or is damaged", "Install Try-on again.") from error

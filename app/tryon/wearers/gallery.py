@@ -1,0 +1,32 @@
+"""Tells which of the enrolled a face is, or that it is none of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tryon.wearers.face_model import FaceModel, template
+
+
+class Match(NamedTuple):
+    owner: int
+    score: float
+
+
+class Gallery:
+    """A sitting is its owner's number, and the (views, length) histograms taken at one time."""
+
+    def __init__(self, model: FaceModel, sittings: Sequence[tuple[int, np.ndarray]]) -> None:
+        self._model = model
+        self._owners = [owner for owner, _ in sittings]
+        self._templates = np.stack([template(model.signatures(views)) for _, views in sittings])
+
+    def nearest(self, views: np.ndarray) -> Match:
+        """The best match for one or more views of one face, however poor."""
+        scores = self._templates @ template(self._model.signatures(views))
+        return Match(self._owners[scores.argmax()], float(scores.max()))
+
+    def identify(self, views: np.ndarray) -> int | None:
+        """None for a stranger. A score stands by itself, so this works with one person enrolled."""
+        owner, score = self.nearest(views)
+        return owner if score >= self._model.threshold(len(self._owners)) else None
