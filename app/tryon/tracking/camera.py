@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 DEFAULT_FIELD_OF_VIEW = 60.0
-"""Degrees across the picture's longer side, typical of laptop cameras."""
+"""Degrees across the longer side of a 16:9 picture, typical of laptop cameras."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Camera:
     @classmethod
     def with_field_of_view(cls, width: int, height: int, degrees: float = DEFAULT_FIELD_OF_VIEW) -> "Camera":
         return cls(width, height, max(width, height) / 2 / math.tan(math.radians(degrees) / 2))
+
+    @classmethod
+    def usual(cls, width: int, height: int) -> "Camera":
+        """A picture squarer than 16:9 is taken to be cut from one, as a webcam's 4:3 modes are."""
+        uncut = max(width, height, round(min(width, height) * 16 / 9))
+        return cls(width, height, cls.with_field_of_view(uncut, 1).focal_px)
 
     @property
     def centre(self) -> np.ndarray:

@@ -42,10 +42,12 @@ class Placement:
         return Placement(x, y, self.half_side * zoom, self.roll, self.mirrored != mirror)
 
 
-def excerpt_for(pixels: np.ndarray, face: Placement, margin: float = 1.0) -> Excerpt:
+def excerpt_for(pixels: np.ndarray, face: Placement, margin: float = 1.0, last_step: float = 0.0) -> Excerpt:
     """Enough of the frame for a face's crop, in enough detail for the crops of its eyes."""
     reach = face.half_side * (abs(math.cos(face.roll)) + abs(math.sin(face.roll))) * margin + 2
     most_step = face.half_side * 2 / FACE_CROP_PX / _EXCERPT_PX_PER_CROP_PX
+    if 0.9 * last_step < most_step < 2.2 * last_step:  # Flickering between two steps would shake the pose.
+        most_step = last_step
     return excerpt_around(pixels, np.array([face.x, face.y]), reach, most_step)
 
 
@@ -56,7 +58,7 @@ def cut(excerpt: Excerpt, placement: Placement, side: int) -> np.ndarray:
     to_excerpt /= excerpt.step
     grey = excerpt.grey
     shrink = placement.half_side * 2 / side / excerpt.step
-    if shrink > 1.7:
+    if shrink > 1.5:
         grey = cv2.GaussianBlur(grey, (3, 3), _SHARPEST_PIXEL * math.sqrt(shrink**2 - 2))
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(grey, to_excerpt, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -166,7 +166,7 @@ class HeadFollower:
             last.x + self._velocity[0] * ahead, last.y + self._velocity[1] * ahead, last.half_side, last.roll
         )
         for _ in range(2):
-            excerpt = excerpt_for(frame.pixels, placement)
+            excerpt = excerpt_for(frame.pixels, placement, last_step=self._step)
             reading = self._networks.read_face(excerpt, placement)
             measured, seen = head_pose.measure_pose(reading.points, self._shape.landmarks, camera)
             placement = head_pose.face_placement(measured, camera)
@@ -183,6 +183,7 @@ class HeadFollower:
         measured: Pose,
         seconds: float,
     ) -> None:
+        self._step = excerpt.step
         self._time, self._measured, self._points = frame.time, measured, reading.points
         self._eyes = self._networks.read_eyes(
             excerpt, head_pose.eye_placements(reading.points, self._placement)

@@ -22,9 +22,12 @@ _BELIEVABLE_DRIFT = np.array([1.6 * _DEGREE, 1.6 * _DEGREE, 0.8 * _DEGREE, 0.7, 
 _USUAL_ERROR_MM = 1.5
 _SECONDS_OF_EVIDENCE = 0.12
 _LIKENESS_RANGE = (0.35, 0.7)
-_TREMOR = np.array([0.22 * _DEGREE, 0.22 * _DEGREE, 0.07 * _DEGREE, 0.09, 0.09, 0.002])
-"""Motion well below this is noise, and is mostly not shown."""
-_TREMOR_RATE = 30.0
+_TREMOR = np.array([0.3 * _DEGREE, 0.3 * _DEGREE, 0.15 * _DEGREE, 0.18, 0.18, 0.004])
+"""While the head rests, changes within this are taken for noise. None moves a lens by half a millimetre."""
+_STIRRING = np.array([2.5 * _DEGREE, 2.5 * _DEGREE, 1.2 * _DEGREE, 1.2, 1.2, 0.025])
+"""Speeds from which the head counts as moving, and all of its motion is shown."""
+_SHOWING_RATE = 15.0
+_SECONDS_TO_SETTLE = 0.5
 
 
 def difference(start: Pose, end: Pose) -> np.ndarray:
@@ -50,23 +53,35 @@ class Steadier:
         """The same, less its last tremor."""
         self._age = 0.0
         self._drift = np.zeros(6)
-        self._turning = np.zeros(2)
+        self._velocity = np.zeros(6)
 
     def update(self, carried: Pose, likeness: float, measured: Pose, error_mm: float, seconds: float) -> None:
-        step, disagreement = difference(self.pose, carried), difference(carried, measured)
+        """`likeness` says how well the flow matched, and `error_mm` how far off the network may be."""
         recent = 1 - math.exp(-seconds / _SECONDS_OF_EVIDENCE)
-        self._turning += recent * (step[:2] / seconds - self._turning)
+        disagreement = difference(carried, measured)
+        self._velocity += recent * (difference(self.pose, carried) / seconds - self._velocity)
         self._drift += recent * (disagreement - self._drift)
-
-        doubt = max(error_mm / _USUAL_ERROR_MM, 1.0)
-        rates = (self._drift / (_BELIEVABLE_DRIFT * doubt)) ** 2
-        rates += (_RESTING_RATE + _RATE_PER_RADIAN_A_SECOND * math.hypot(*self._turning.tolist())) / doubt
-        # At first, this makes the pose the mean of all the readings so far.
         self._age += seconds
-        trust = (likeness - _LIKENESS_RANGE[0]) / (_LIKENESS_RANGE[1] - _LIKENESS_RANGE[0])
-        kept = np.exp(rates * -seconds) * (self._age / (self._age + seconds) * min(max(trust, 0.0), 1.0))
+        kept = self._share_of_flow(likeness, error_mm, seconds)
         self.pose = moved(carried, disagreement * (1 - kept))
         self._drift *= kept
+        self._show(seconds)
 
+    def _share_of_flow(self, likeness: float, error_mm: float, seconds: float) -> np.ndarray:
+        pitching, yawing, _, sideways, upwards, _ = self._velocity.tolist()
+        distance = math.hypot(*self.pose.position_mm.tolist())
+        turning = math.hypot(pitching - upwards / distance, yawing + sideways / distance)
+        doubt = max(error_mm / _USUAL_ERROR_MM, 1.0)
+        rates = (self._drift / (_BELIEVABLE_DRIFT * doubt)) ** 2
+        rates += (_RESTING_RATE + _RATE_PER_RADIAN_A_SECOND * turning) / doubt
+        # At first the pose is a mean of the readings so far, in which the earliest soon fade.
+        averaging = (self._age / (self._age + seconds)) ** (2.5 if self._age < _SECONDS_TO_SETTLE else 1)
+        trust = (likeness - _LIKENESS_RANGE[0]) / (_LIKENESS_RANGE[1] - _LIKENESS_RANGE[0])
+        return np.exp(rates * -seconds) * (averaging * min(max(trust, 0.0), 1.0) ** (seconds * 30))
+
+    def _show(self, seconds: float) -> None:
         lag = difference(self.shown, self.pose)
-        self.shown = moved(self.shown, lag * (1 - np.exp((lag / _TREMOR) ** 2 * (-_TREMOR_RATE * seconds))))
+        speed = float(np.square(self._velocity / _STIRRING).sum())
+        stirring = max(speed - 1, 0.0) + 2 * (self._age < _SECONDS_TO_SETTLE)
+        excess = np.maximum(np.square(lag / _TREMOR) - 1, 0.0)
+        self.shown = moved(self.shown, lag * (1 - np.exp((excess + stirring) * (-_SHOWING_RATE * seconds))))

@@ -73,11 +73,7 @@ class Tracker:
         height, width = frame.pixels.shape[:2]
         if self.field_of_view:
             return Camera.with_field_of_view(width, height, self.field_of_view)
-        return (
-            Camera(width, height, frame.focal_px)
-            if frame.focal_px
-            else Camera.with_field_of_view(width, height)
-        )
+        return Camera(width, height, frame.focal_px) if frame.focal_px else Camera.usual(width, height)
 
     def _present(self) -> list[_Track]:
         return [track for track in self._tracks if track.present]

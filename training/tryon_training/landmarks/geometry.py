@@ -16,6 +16,7 @@ FLIP = np.array([1.0, -1.0, -1.0])
 """Takes picture coordinates, with depth, to view space and back."""
 
 _MOUTH_LEVEL_MM = -55.0
+_FLATTENED_YAWS = (math.radians(15), math.radians(40))
 _FAITHFUL_YAW = math.radians(35)
 _STRETCH_PER_RADIAN = 1.0
 _MOST_YAW = math.radians(85)
@@ -45,8 +46,11 @@ def with_true_turn(points: np.ndarray) -> np.ndarray:
     head = head_model().average.vertices
     fit = fit_head(points)
     up = fit.rotation[:, 1]
-    yaw = yaw_and_pitch(_rotation_from_2d(head, points[: len(head), :2]))[0]
-    missing = yaw - yaw_and_pitch(fit.rotation)[0]
+    taught = yaw_and_pitch(fit.rotation)[0]
+    missing = yaw_and_pitch(_rotation_from_2d(head, points[: len(head), :2]))[0] - taught
+    # Near the front, the 2D points say more about a face's asymmetry than about its turn.
+    missing *= np.interp(abs(taught), _FLATTENED_YAWS, (0, 1))
+    yaw = taught + missing
     deepened = points.copy()
     deepened[:, 2] = turned(points, up * missing)[:, 2]
     excess = max(abs(yaw) - _FAITHFUL_YAW, 0.0)
