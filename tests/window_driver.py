@@ -14,9 +14,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import numpy as np
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 @contextmanager
@@ -36,6 +36,10 @@ def wait_for(condition, what=""):
         assert time.monotonic() < deadline, f"never happened: {what}"
         time.sleep(0.03)
     return result
+
+
+def differ(before, after):
+    return (np.abs(before.astype(int) - after).max(axis=2) > 40).mean() > 0.01
 
 
 class Driver:
@@ -59,8 +63,8 @@ class Driver:
         )
         far_end.close()
         self.until("window.frames_drawn")
-        self._id = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()[0]
-        self.xdotool("windowmove", self._id, 0, 0, "windowfocus", "--sync", self._id, "mousemove", 0, 0)
+        self.id = self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()[0]
+        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id, "mousemove", 0, 0)
 
     def __enter__(self):
         return self
@@ -81,7 +85,6 @@ class Driver:
         return answer
 
     def until(self, expression):
-        """Waits for it to be true, and for the window to have been drawn accordingly."""
         wait_for(lambda: self.ask(f"bool({expression})"), expression)
 
     def xdotool(self, *words):
@@ -95,8 +98,12 @@ class Driver:
         for key in keys:
             self.act("key", "--delay", 0, key)
 
-    def type(self, text):
+    def run(self, code):
+        self.ask(f"exec({code!r}, globals())")
+
+    def enter(self, text):
         self.act("type", "--delay", 0, text)
+        self.press("Return")
 
     def place(self, control):
         self.until(f"{control!r} in places")
@@ -114,16 +121,30 @@ class Driver:
         self.act("mouseup", 1)
 
     def resize(self, width, height):
-        self.xdotool("windowsize", self._id, width, height)
+        self.xdotool("windowsize", self.id, width, height)
         self.until(f"tuple(imgui.get_io().display_size) == {width, height} and settled()")
 
     def title(self):
-        return self.xdotool("getwindowname", self._id).strip()
+        return self.xdotool("getwindowname", self.id).strip()
 
     def screenshot(self):
         """In BGR."""
         width, height = self.ask("tuple(imgui.get_io().display_size)")
         return np.asarray(ImageGrab.grab((0, 0, int(width), int(height)), xdisplay=self._display))[..., ::-1]
+
+    def around_eyes(self):
+        """The part of the screen that the glasses are on."""
+        self.until(
+            "all(selection.shelf.glasses(selection.model(c)) for c in selection.choices) and settled()"
+        )
+        (left, y), (right, _) = sorted(self.ask("view.stage.places(room.shown.faces[0].pupils)"))
+        reach = (right - left) / 2
+        part = self.screenshot()[int(y - reach) : int(y + reach), int(left - reach) : int(right + reach)]
+        return np.asarray(Image.fromarray(part).resize((120, 60)))
+
+    def drop(self, path):
+        """Through the callback given to GLFW, as xdotool cannot drag files."""
+        self.run(f"drop_hooks[0](None, [{str(path)!r}])")
 
     def quit(self):
         """Returns the exit status, and what was written to standard error."""
@@ -146,15 +167,20 @@ def _be_the_window(line, before, arguments):
     def noting_place(control):
         def noted(name, *arguments):
             result = control(name, *arguments)
+            if imgui.is_item_focused():
+                names["focused"] = lambda: name
             if imgui.is_item_visible():
-                places[name.removeprefix("##")] = (*imgui.get_item_rect_min(), *imgui.get_item_rect_max())
+                clip = imgui.get_window_draw_list()
+                low = map(max, imgui.get_item_rect_min(), clip.get_clip_rect_min())
+                high = map(min, imgui.get_item_rect_max(), clip.get_clip_rect_max())
+                places[name.removeprefix("##")] = (*low, *high)
             return result
 
         return noted
 
     def settled():
         """Whether all input has been taken in, and its effects drawn."""
-        glfw.get_cursor_pos(glfw.get_current_context())  # A round trip, which flushes the server's events.
+        glfw.get_cursor_pos(names["handle"]())  # A round trip, which flushes the server's events.
         glfw.poll_events()
         return not len(imgui.get_current_context().input_events_queue) and names["window"]._frames_due <= 0
 
@@ -173,9 +199,18 @@ def _be_the_window(line, before, arguments):
     imgui.input_text_with_hint = noting_place(imgui.input_text_with_hint)
     imgui.new_frame = lambda: (places.clear(), new_frame())
     Window.step = answering_step
+    drop_hooks, set_drop_callback = [], glfw.set_drop_callback
+    glfw.set_drop_callback = lambda handle, hook: (drop_hooks.append(hook), set_drop_callback(handle, hook))
     cameras = Cameras(Path.home() / f"cameras-{os.getpid()}", setattr)
     names = {"places": places, "settled": settled, "cameras": cameras, "portrait": portrait}
-    names |= {"imgui": imgui, "glfw": glfw, "np": np, "Path": Path}
+    names |= {
+        "imgui": imgui,
+        "glfw": glfw,
+        "np": np,
+        "drop_hooks": drop_hooks,
+        "Path": Path,
+        "handle": lambda: names["view"].display._handle,
+    }
     sys.modules["tryon.ui.window"]._IDLE_SECONDS = 0.03  # Questions do not wake the window.
     exec(before, names)
     sys.argv[1:] = arguments

@@ -31,12 +31,13 @@ def window(
     fov: options.FieldOfViewOption = None,
     face_cascade: options.FaceCascadeOption = None,
     eye_cascade: options.EyeCascadeOption = None,
+    networks: options.NetworksOption = None,
     kiosk: Annotated[
         bool,
         typer.Option("--kiosk", help="For a shop: full screen, no files, and each customer is forgotten."),
     ] = False,
 ) -> None:
-    tracking = options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade)
+    tracking = options.tracking_options(tracker_kind, pd, fov, face_cascade, eye_cascade, networks)
     if context.invoked_subcommand:
         if source or glasses or kiosk or tracking != TrackingOptions():
             context.fail(f"Put the options after the command: tryon {context.invoked_subcommand} [OPTIONS]")
@@ -47,7 +48,7 @@ def window(
     is_index = source is not None and source.isdecimal() and len(source) <= _MAX_INDEX_DIGITS
     chosen = None if source is None else int(source) if is_index else Path(source)
     opening = Opening(Launch(chosen, glasses, tracking, kiosk))
-    with closing(opening.workshop):
+    with closing(opening):
         from tryon.ui.display import display_available
 
         if display_available():

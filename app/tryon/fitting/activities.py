@@ -6,7 +6,9 @@ from typing import Literal
 
 from tryon.fitting import recording
 from tryon.fitting.card import CardMeasurement
+from tryon.fitting.messages import Notices, Tone
 from tryon.fitting.recording import Recording, Review
+from tryon.tracking.face import TrackedFrame
 
 COUNTDOWN_SECONDS = 3.0
 
@@ -34,3 +36,35 @@ class HoldingCard:
 
 
 Activity = Countdown | Recorder | Review | HoldingCard | CardMeasurement | None
+
+
+def is_measuring(activity: Activity) -> bool:
+    counting = isinstance(activity, Countdown) and activity.purpose == "card"
+    return counting or isinstance(activity, HoldingCard | CardMeasurement)
+
+
+def is_animated(activity: Activity) -> bool:
+    """Whether the window changes with time alone."""
+    return isinstance(activity, Countdown | Recorder) or (isinstance(activity, Review) and activity.playing)
+
+
+def carry_on(
+    activity: Activity, live: TrackedFrame | None, now: float, elapsed: float, notices: Notices
+) -> Activity:
+    """The activity as it is by now, or the one that it has led to."""
+    match activity:
+        case Countdown("record", ends) if now >= ends:
+            return Recorder(now)
+        case Countdown("card", ends) if now >= ends:
+            if live and live.faces:
+                return CardMeasurement(live)
+            notices.say("No face was found. Keep the card above your brows.", Tone.TROUBLE)
+            return HoldingCard()
+        case Recorder(_, made) if activity.progress(now) >= 1:
+            if made.seconds:
+                return Review(made)
+            notices.say("Nothing was recorded: no pictures came.", Tone.TROUBLE)
+            return None
+        case Review():
+            activity.advance(elapsed)
+    return activity

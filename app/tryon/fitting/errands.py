@@ -16,7 +16,7 @@ class Errands:
     """Callbacks run inside `collect`, so the room's state is only ever touched by one thread."""
 
     def __init__(self, wake: Callable[[], None], failed: Failed) -> None:
-        self._wake, self._failed = wake, failed
+        self.wake, self._failed = wake, failed
         self._finished: queue.SimpleQueue[tuple[Future[Any], Callable[[Any], None], Failed]] = (
             queue.SimpleQueue()
         )
@@ -40,7 +40,7 @@ class Errands:
     ) -> None:
         def finished(future: Future[Result]) -> None:
             self._finished.put((future, done, failed or self._failed))
-            self._wake()
+            self.wake()
 
         future.add_done_callback(finished)
 

@@ -1,9 +1,9 @@
 """Snapshots, comparison sheets and videos, saved to the user's folders under new names."""
 
-import os
 import re
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.util import find_spec
@@ -19,16 +19,15 @@ from tryon.fitting.framing import Framing, best_crop
 from tryon.fitting.recording import MAX_RATE, Recording
 from tryon.glasses.look import Look
 from tryon.media.frame import Frame
+from tryon.render.renderer import Renderer
 from tryon.tracking.face import TrackedFrame
 from tryon.tracking.options import KnownPd
 
 if TYPE_CHECKING:
     from PIL.ImageDraw import ImageDraw
 
-    from tryon.render.renderer import Renderer
-
-CELL = (600, 720)
-"""Of each pair on a sheet or in a video of several."""
+CELL, VIDEO_CELL = (600, 720), (480, 576)
+"""Of each pair on a sheet, and in a video of several."""
 _MARGIN, _CAPTION = 24, 116
 _PAPER, _INK, _FAINT_INK = (255, 255, 255), (34, 38, 42), (96, 102, 106)
 _MAX_NAME_BYTES = 80
@@ -51,9 +50,9 @@ def fonts_folder() -> Path:
 def save_snapshot(picture: np.ndarray, pair: str) -> Path:
     from tryon.media.photo import write_photo
 
-    return _save_anew(
-        platformdirs.user_pictures_path(), pair, ".jpg", lambda path: write_photo(path, picture)
-    )
+    with _draft_in(platformdirs.user_pictures_path(), ".jpg") as draft:
+        write_photo(draft, picture)
+        return _publish(draft, pair)
 
 
 def save_sheet(tracked: TrackedFrame, pictures: Sequence[np.ndarray], captions: Sequence[Caption]) -> Path:
@@ -78,41 +77,47 @@ def save_sheet(tracked: TrackedFrame, pictures: Sequence[np.ndarray], captions: 
     return save_snapshot(np.ascontiguousarray(np.asarray(sheet)[..., ::-1]), "Comparison")
 
 
-def save_video(renderer: "Renderer", recording: Recording, looks: Sequence[Look], pd: KnownPd | None) -> Path:
-    """One look gives the whole picture; several give close-ups side by side."""
+def save_video(
+    recording: Recording, looks: Sequence[Look], pd: KnownPd | None
+) -> Generator[float | Path, None, None]:
+    """Yields the share done after each frame, and last the file. Several looks go side by side."""
     from tryon.media.video_writing import write_video
 
-    def write(path: Path) -> None:
-        renderer.reset()
-        framing = Framing()
-        with write_video(path, MAX_RATE) as writer:
+    framing = Framing()
+    with _draft_in(platformdirs.user_videos_path(), ".mp4") as draft:
+        # A renderer of its own, since each follows the light from frame to frame.
+        with Renderer() as renderer, write_video(draft, MAX_RATE) as writer:
             for index in range(len(recording)):
                 tracked = recording.frame(index, pd)
                 pictures = [renderer.draw(tracked, look) for look in looks]
                 if len(looks) > 1:
-                    crop = framing.crop(tracked, *CELL, close_up=True, now=tracked.frame.time)
-                    pictures = [crop.cut(picture, CELL, _PAPER) for picture in pictures]
+                    crop = framing.crop(tracked, *VIDEO_CELL, close_up=True, now=tracked.frame.time)
+                    pictures = [crop.cut(picture, VIDEO_CELL, _PAPER) for picture in pictures]
                 writer.write(Frame(np.hstack(pictures), index, tracked.frame.time))
+                yield (index + 1) / len(recording)
+        path = _publish(draft, looks[0].glasses.name if len(looks) == 1 else "Comparison")
+    yield path
 
-    subject = looks[0].glasses.name if len(looks) == 1 else "Comparison"
-    return _save_anew(platformdirs.user_videos_path(), subject, ".mp4", write)
+
+@contextmanager
+def _draft_in(folder: Path, suffix: str) -> Iterator[Path]:
+    draft = folder / "Try-on" / f".saving-{secrets.token_hex(6)}{suffix}"
+    try:
+        yield draft
+    except (InputError, OSError) as error:
+        cause = error.cause if isinstance(error, InputError) else f"cannot be written ({error.strerror})"
+        raise InputError(folder, cause, "Make room there, or allow writing to it.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
-def _save_anew(folder: Path, subject: str, suffix: str, write: Callable[[Path], None]) -> Path:
+def _publish(draft: Path, subject: str) -> Path:
     """The name is chosen only once the file is whole, so that a slow save cannot replace a quicker one."""
     words = " ".join(re.findall(r"[\w-]+", subject)).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
-    wanted = folder / "Try-on" / f"{datetime.now():%Y-%m-%d %H.%M.%S} {words or 'Glasses'}{suffix}"
-    draft = wanted.with_name(f".saving-{secrets.token_hex(6)}{suffix}")
-    try:
-        write(draft)
-        path = unused_path(wanted)
-        draft.rename(path)
-    except InputError as error:
-        raise InputError(folder, error.cause, "Make room there, or allow writing to it.") from error
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
-    return path
+    return draft.rename(
+        unused_path(draft.with_stem(f"{datetime.now():%Y-%m-%d %H.%M.%S} {words or 'Glasses'}"))
+    )
 
 
 def _write(pen: "ImageDraw", text: str, baseline: int, size: int, colour: tuple[int, int, int]) -> None:

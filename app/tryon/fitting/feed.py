@@ -14,7 +14,7 @@ class Feed:
     def __init__(self, tracker: Tracker, source: Source, wake: Callable[[], None]) -> None:
         self._tracker, self._wake = tracker, wake
         self._frames: Newest[tuple[Source, Frame]] = Newest()
-        self._tracked: Newest[TrackedFrame | Exception] = Newest()
+        self._tracked: Newest[tuple[Source, TrackedFrame] | Exception] = Newest()
         self._last: tuple[Source, Frame] | None = None
         self._pd, self._explain, self._forget = tracker.pd, False, False
         self._thread = threading.Thread(target=self._run, name="tracking", daemon=True)
@@ -26,17 +26,15 @@ class Feed:
         self._start(source)
 
     def adjust(self, pd: KnownPd | None, explain: bool) -> None:
-        """A photo, or a paused video, is tracked again to show the change."""
         if (pd, explain) != (self._pd, self._explain):
             self._pd, self._explain = pd, explain
-            last = self._last
-            if last and (last[1].still or getattr(last[0], "paused", False)):
-                self._frames.put(last)
+            self._track_again()
 
     def forget_faces(self) -> None:
         self._forget = True
+        self._track_again()
 
-    def take(self) -> TrackedFrame | None:
+    def take(self) -> tuple[Source, TrackedFrame] | None:
         """The newest tracked frame, unless it has been taken."""
         tracked = self._tracked.take()
         if isinstance(tracked, Exception):
@@ -47,6 +45,12 @@ class Feed:
         self._frames.close()
         self.source.close(wait_seconds=2)
         self._thread.join(10)
+
+    def _track_again(self) -> None:
+        """No further frame of a photo or a paused video will come to show a change."""
+        last = self._last
+        if last and last[0] is self.source and (last[1].still or last[0].paused):
+            self._frames.put(last)
 
     def _start(self, source: Source) -> None:
         def deliver(frame: Frame) -> None:
@@ -72,5 +76,5 @@ class Feed:
                 self._tracked.put(error)
                 return self._wake()
             if source is self.source:
-                self._tracked.put(tracked)
+                self._tracked.put((source, tracked))
                 self._wake()

@@ -8,12 +8,12 @@ import numpy as np
 
 from tryon.tracking.face import TrackedFrame
 
-CLOSE_UP_MM = (250.0, 300.0)
+CLOSE_UP_MM = (205.0, 225.0)
 """The width and height around a face that a close-up always shows."""
 PORTRAIT_MM = (400.0, 460.0)
 """The same for a photo, in which the face may be small."""
-_HEAD_MM = (190.0, 250.0)
-_BELOW_BRIDGE_MM = 8.0
+_HEAD_MM = (190.0, 220.0)
+_BELOW_BRIDGE_MM = 16.0
 _LEEWAY = 0.12
 """The share of the view by which a face may stray before the view follows."""
 _EASE_SECONDS = 0.35
@@ -73,7 +73,7 @@ def best_crop(tracked: TrackedFrame, width: float, height: float, close_up: bool
     scale = filling
     if close_up or tracked.frame.still:
         scale = max(scale, around_faces(CLOSE_UP_MM if close_up else PORTRAIT_MM)[1])
-    if len(tracked.faces) > 1 or tracked.frame.still:
+    if close_up or len(tracked.faces) > 1 or tracked.frame.still:
         scale = max(min(scale, largest), whole)
     return _inside(tracked, centre, scale, width, height)
 

@@ -6,34 +6,45 @@ from pathlib import Path
 
 from tryon.fitting.errands import Errands
 from tryon.fitting.feed import Feed
+from tryon.fitting.messages import Message, Question, Tone
 from tryon.fitting.opening import Launch
 from tryon.fitting.settings import SettingsFile
 from tryon.locations import DEMO_PORTRAIT
-from tryon.media.camera import CameraSource
+from tryon.media.camera import SLOW, CameraSource
 from tryon.media.camera_list import CameraInfo, list_cameras
 from tryon.media.sources import Source, VideoSource, open_file, read_still
 from tryon.tracking.face import TrackedFrame
+from tryon.tracking.options import KnownPd
 from tryon.tracking.tracker import open_tracker
 
 RESOLUTIONS = ((640, 480), (1280, 720), (1920, 1080))
 
 
 class Inputs:
-    def __init__(
-        self, launch: Launch, settings: SettingsFile, errands: Errands, wake: Callable[[], None]
-    ) -> None:
-        self._settings, self._errands, self._kiosk = settings, errands, launch.kiosk
+    def __init__(self, launch: Launch, settings: SettingsFile, errands: Errands) -> None:
+        self.live: TrackedFrame | None = None
+        self.from_camera = False
+        """Of `live`. False, too, for the portrait that stands in for a missing camera."""
         self.cameras: list[CameraInfo] = []
-        self._camera: int | str | None = (
-            launch.source if isinstance(launch.source, int) else settings.current.camera
-        )
+        self._settings, self._errands, self._kiosk = settings, errands, launch.kiosk
+        self._camera = launch.source if isinstance(launch.source, int) else settings.current.camera
         self._requests = 0
+        self._dismissed: str | None = None
         source = open_file(launch.source) if isinstance(launch.source, Path) else self._camera_source()
-        self.feed = Feed(open_tracker(launch.tracking), source, wake)
+        self._feed = Feed(open_tracker(launch.tracking), source, errands.wake)
 
     @property
     def source(self) -> Source:
-        return self.feed.source
+        return self._feed.source
+
+    @property
+    def title(self) -> str:
+        standing_in = isinstance(self.source, CameraSource) and self.live and self.live.frame.still
+        return "Demo portrait: Eileen Collins, by NASA" if standing_in else self.source.name
+
+    @property
+    def moving(self) -> bool:
+        return self.live is not None and not self.live.frame.still
 
     @property
     def paused(self) -> bool | None:
@@ -45,22 +56,41 @@ class Inputs:
         if isinstance(self.source, VideoSource):
             self.source.paused = paused
 
-    def from_camera(self, tracked: TrackedFrame | None) -> bool:
-        """False, too, for the portrait that stands in for a missing camera."""
-        return isinstance(self.source, CameraSource) and tracked is not None and not tracked.frame.still
+    @property
+    def message(self) -> Message | None:
+        """Trouble can be put away only while there is still something to look at."""
+        trouble = self.source.trouble
+        if trouble and not self.live:
+            return Message(trouble, Tone.TROUBLE)
+        return Message(trouble, question=Question.READ) if trouble and trouble != self._dismissed else None
 
-    def title(self, tracked: TrackedFrame | None) -> str:
-        standing_in = isinstance(self.source, CameraSource) and tracked is not None and tracked.frame.still
-        return "Demo portrait: Eileen Collins, by NASA" if standing_in else self.source.name
+    def dismiss_message(self) -> None:
+        self._dismissed = self.source.trouble
 
-    def show_file(self, path: Path) -> None:
+    def take(self, pd: KnownPd | None, explain: bool) -> TrackedFrame | None:
+        """The newest frame, if there is one since the last call; it becomes `live`."""
+        self._feed.adjust(pd, explain)
+        taken = self._feed.take()
+        if taken:
+            source, self.live = taken
+            self.from_camera = isinstance(source, CameraSource) and not self.live.frame.still
+            return self.live
+        if self.from_camera and self.source.trouble not in (None, SLOW):
+            self.live = None  # A camera that has stopped must not leave a face on the screen.
+        return None
+
+    def forget_faces(self) -> None:
+        self._feed.forget_faces()
+
+    def show_file(self, path: Path, shown: Callable[[], None]) -> None:
         """What is on show stays until the file has been read, and for good if it cannot be."""
         self._requests += 1
         request = self._requests
 
         def opened(source: Source) -> None:
             if request == self._requests:
-                self.feed.show(source)
+                self._feed.show(source)
+                shown()
 
         self._errands.run(partial(open_file, path), opened)
 
@@ -69,7 +99,8 @@ class Inputs:
             self._camera = name
             self._settings.change(camera=name)
         self._requests += 1
-        self.feed.show(self._camera_source())
+        self._dismissed = None
+        self._feed.show(self._camera_source())
 
     def set_resolution(self, resolution: tuple[int, int]) -> None:
         self._settings.change(resolution=resolution)
@@ -80,13 +111,12 @@ class Inputs:
         self._settings.change(rotation=degrees)
         if isinstance(self.source, CameraSource):
             self.source.rotation = degrees
-            self.feed.forget_faces()
 
     def look_for_cameras(self) -> None:
         self._errands.run(list_cameras, partial(setattr, self, "cameras"))
 
     def close(self) -> None:
-        self.feed.close()
+        self._feed.close()
 
     def _camera_source(self) -> CameraSource:
         stored = self._settings.current

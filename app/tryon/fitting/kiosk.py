@@ -1,25 +1,28 @@
 """Notices when a shop's customer has left."""
 
-WIPE_SECONDS = 20.0
-WARNING_SECONDS = 10.0
+AWAY_SECONDS = 8.0
+"""With no face and no touch for this long, the customer is taken to have left."""
+GRACE_SECONDS = 12.0
+"""They then have this long to say that they haven't."""
 
 
 class Visit:
-    """Lasts from the first face or touch until there has been neither for a while."""
+    """A face that turns up during the grace does not end it: that may well be the next customer."""
 
     def __init__(self) -> None:
         self._last_sign: float | None = None
+        self._chose = False
 
-    def sign_of_life(self, now: float) -> None:
+    def seen(self, now: float, touched: bool = False) -> None:
+        if self.seconds_left(now) is None:
+            self._last_sign = now
+            self._chose |= touched
+
+    def stay(self, now: float) -> None:
         self._last_sign = now
 
     def seconds_left(self, now: float) -> float | None:
-        """None between visits."""
-        return None if self._last_sign is None else self._last_sign + WIPE_SECONDS - now
-
-    def just_ended(self, now: float) -> bool:
-        left = self.seconds_left(now)
-        if left is None or left > 0:
-            return False
-        self._last_sign = None
-        return True
+        """None while the customer is there. Someone who only looked has nothing to lose, and no grace."""
+        if self._last_sign is None or now < self._last_sign + AWAY_SECONDS:
+            return None
+        return max(self._last_sign + AWAY_SECONDS + GRACE_SECONDS * self._chose - now, 0.0)

@@ -16,7 +16,7 @@ NEAR_MM = 200.0
 SMALL_SPAN_PX = 22.0
 HINT_DELAY_SECONDS = 1.0
 
-WELCOME = "If you wear glasses, take them off first: the mirror cannot remove them."
+WELCOME = "Take your own glasses off first: the mirror cannot remove them."
 NO_FACE = "Look at the camera, so that it can see your whole face."
 NO_FACE_IN_FILE = "No face was found in this picture."
 TOO_DARK = "It is too dark. Turn on a light, or face a window."
@@ -30,11 +30,19 @@ class Tone(Enum):
     TROUBLE = auto()
 
 
+class Question(Enum):
+    """The words on the buttons: for yes and, if there is one, for no."""
+
+    READ = ("OK",)
+    WEARER = ("That's me", "Not me")
+    STAYING = ("Keep it", "Clear")
+
+
 @dataclass(frozen=True)
 class Message:
     text: str
     tone: Tone = Tone.HINT
-    dismissible: bool = False
+    question: Question | None = None
 
 
 class Notices:
@@ -43,9 +51,11 @@ class Notices:
     def __init__(self) -> None:
         self._message: Message | None = None
         self._until: float | None = None
+        self._seconds = 0.0
 
-    def say(self, text: str, tone: Tone = Tone.DONE) -> None:
-        self._message, self._until = Message(text, tone, dismissible=True), None
+    def say(self, text: str, tone: Tone = Tone.DONE, seconds: float | None = None) -> None:
+        self._message, self._until = Message(text, tone, Question.READ), None
+        self._seconds = seconds or 3 + len(text) / 14
 
     def complain(self, error: TryonError) -> None:
         if isinstance(error, InputError):  # A long path would crowd out the cause.
@@ -57,7 +67,7 @@ class Notices:
 
     def current(self, now: float) -> Message | None:
         if self._message:
-            self._until = self._until or now + 4 + len(self._message.text) / 14
+            self._until = self._until or now + self._seconds
             if now > self._until:
                 self.dismiss()
         return self._message
@@ -82,12 +92,12 @@ class Hints:
 
     def __init__(self) -> None:
         self.current: str | None = None
-        self._pending: str | None = None
+        self.latest: str | None = None
         self._since = 0.0
 
     def watch(self, tracked: TrackedFrame, from_camera: bool, now: float) -> None:
         wanted = advice(tracked, from_camera)
-        if wanted != self._pending:
-            self._pending, self._since = wanted, now
+        if wanted != self.latest:
+            self.latest, self._since = wanted, now
         if wanted is None or tracked.frame.still or now - self._since >= HINT_DELAY_SECONDS:
             self.current = wanted

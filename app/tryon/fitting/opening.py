@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tryon.fitting.heap import share_one_heap
+from tryon.fitting.loader import Loader
 from tryon.fitting.settings import SettingsFile
-from tryon.fitting.workshop import Workshop
 from tryon.glasses.catalogue import find_entry, list_catalogue
 from tryon.tracking.options import TrackingOptions
 
@@ -19,14 +20,18 @@ class Launch:
 
 
 class Opening:
-    """Imports little, so that the workshop is at work on another core as early as can be."""
+    """Imports little, so that the loader is at work on another core as early as can be."""
 
     def __init__(self, launch: Launch) -> None:
+        share_one_heap()
         self.launch = launch
         self.settings = SettingsFile()
         self.catalogue = list_catalogue()
         last_worn = None if launch.glasses or launch.kiosk else self.settings.current.glasses
         remembered = next((entry for entry in self.catalogue if entry.name == last_worn), None)
         self.entry = remembered or find_entry(launch.glasses)
-        self.workshop = Workshop()
-        self.glasses = self.workshop.submit("load", self.entry.path)
+        self.loader = Loader()
+        self.glasses = self.loader.load(self.entry.path)
+
+    def close(self) -> None:
+        self.loader.close()

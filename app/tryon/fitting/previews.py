@@ -4,14 +4,19 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
 import msgspec
 
 from tryon.errors import InputError
 from tryon.files import write_atomically
 from tryon.fitting.verdict import PairSize
+from tryon.glasses.look import Look
+from tryon.glasses.model import Glasses
 from tryon.locations import user_cache_folder
+from tryon.render.renderer import Renderer
+from tryon.render.studio import on_backdrop
 
-THUMBNAIL_SIZE = (480, 240)
+THUMBNAIL_SIZE = (400, 200)
 _DRAWING = 1
 """Raise this when thumbnails come to look different, so that stored ones are drawn again."""
 
@@ -21,6 +26,11 @@ class Preview(msgspec.Struct, frozen=True):
     """Of the model's files, when it was made."""
     size: PairSize
     jpeg: bytes
+
+
+def draw_preview(renderer: Renderer, glasses: Glasses, stamp: str) -> Preview:
+    picture = on_backdrop(renderer.thumbnail(Look(glasses), *THUMBNAIL_SIZE))
+    return Preview(stamp, PairSize.of(glasses), cv2.imencode(".jpg", picture)[1].tobytes())
 
 
 def stored_preview(model: Path, stamp: str) -> Preview | None:

@@ -1,5 +1,6 @@
-"""Saves what is on show, in the background, and says where it went."""
+"""Saves what is on show without holding the window up, and says where it went."""
 
+from collections.abc import Generator
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
@@ -7,46 +8,62 @@ from pathlib import Path
 
 import numpy as np
 
+from tryon.errors import TryonError
 from tryon.fitting import exports
 from tryon.fitting.errands import Errands
-from tryon.fitting.messages import Notices, Tone
+from tryon.fitting.messages import Notices
 from tryon.fitting.recording import Recording
 from tryon.fitting.selection import Choice, Selection
-from tryon.fitting.workshop import Workshop
 from tryon.tracking.face import TrackedFrame
-from tryon.tracking.options import KnownPd
 
 
 class Saver:
-    def __init__(self, workshop: Workshop, errands: Errands, notices: Notices) -> None:
-        self._workshop, self._errands, self._notices = workshop, errands, notices
+    def __init__(self, errands: Errands, notices: Notices) -> None:
+        self.video_progress: float | None = None
+        self._errands, self._notices = errands, notices
         self._pictures: list[Future[Path]] = []
-        self._video: Future[Path] | None = None
-
-    @property
-    def saving_video(self) -> bool:
-        return self._video is not None and not self._video.done()
+        self._video: Generator[float | Path, None, None] | None = None
 
     def save_picture(self, tracked: TrackedFrame, pictures: list[np.ndarray], selection: Selection) -> None:
         """A snapshot of one pair, or a sheet of several."""
         if len(pictures) == 1:
             job = partial(exports.save_snapshot, pictures[0], selection.choice.name)
         else:
-            captions = [caption(selection, choice) for choice in selection.choices]
+            captions = [_caption(selection, choice) for choice in selection.choices]
             job = partial(exports.save_sheet, tracked, pictures, captions)
         self._pictures = [future for future in self._pictures if not future.done()]
         self._pictures.append(self._errands.run(job, self._saved))
 
-    def save_video(self, recording: Recording, selection: Selection, pd: KnownPd | None) -> None:
+    def save_video(self, recording: Recording, selection: Selection) -> None:
         looks = [look for look in selection.looks() if look]
-        if looks and not self.saving_video:
-            self._notices.say("Saving the video…", Tone.HINT)
-            self._video = self._workshop.submit("save_video", recording, looks, pd)
-            self._errands.follow(self._video, self._saved)
+        if looks and not self._video:
+            self._video, self.video_progress = exports.save_video(recording, looks, selection.pd), 0.0
+
+    def carry_on(self) -> None:
+        """Writes one more frame of the video. It needs the OpenGL context."""
+        if not self._video:
+            return
+        try:
+            outcome = next(self._video)
+        except TryonError as error:
+            self._notices.complain(error)
+        else:
+            if not isinstance(outcome, Path):
+                self.video_progress = outcome
+                return self._errands.wake()
+            self._saved(outcome)
+        self._video = self.video_progress = None
 
     def finish(self) -> None:
         """Quitting waits for what the user asked to save."""
-        wait([*self._pictures, *filter(None, [self._video])])
+        while self._video:
+            self.carry_on()
+
+    def close(self) -> None:
+        """Ctrl-C does not: an unfinished video is removed."""
+        wait(self._pictures)
+        if self._video:
+            self._video.close()
 
     def _saved(self, path: Path) -> None:
         with suppress(ValueError, RuntimeError):
@@ -54,12 +71,12 @@ class Saver:
         self._notices.say(f"Saved as {path}")
 
 
-def caption(selection: Selection, choice: Choice) -> exports.Caption:
+def _caption(selection: Selection, choice: Choice) -> exports.Caption:
     """A choice in the words by which a shop would know it."""
     entry = selection.shelf.entries[choice.name]
     colourway = choice.colourway or next(iter(entry.colourways), None)
     lenses = choice.lens_style and f"{choice.lens_style} lenses"
     details = (choice.size or entry.marked, colourway, lenses, entry.product_code, entry.price)
     verdict = selection.verdict(choice)
-    fit = "" if verdict is None else verdict.label + (" (size assumed)" if verdict.assumed else "")
+    fit = verdict.qualified_label if verdict else ""
     return exports.Caption(entry.name, " · ".join(str(detail) for detail in details if detail), fit)

@@ -1,17 +1,21 @@
 """One customer's choices: the pairs being worn or compared, how they sit, and the gallery's filters."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tryon.errors import TryonError
 from tryon.fitting.shelf import Shelf
 from tryon.fitting.verdict import FaceSize, PairSize, Verdict, judge
 from tryon.glasses.catalogue import Entry
 from tryon.glasses.finishes import LENS_STYLES
 from tryon.glasses.look import Look
 from tryon.glasses.model import MarkedSize
+from tryon.tracking.face import TrackedFrame
+from tryon.tracking.options import PD_RANGE_MM, KnownPd
 
 MAX_COMPARED = 4
 
@@ -64,6 +68,7 @@ class Selection:
         self.favourites = frozenset(favourites)
         self.filters = Filters()
         self.adjustments = Adjustments()
+        self.pd: KnownPd | None = None
         self.face: FaceSize | None = None
         self._tried: dict[str, Choice] = {}
         self._standing_in: dict[int, Look] = {}
@@ -77,9 +82,23 @@ class Selection:
     def entry(self) -> Entry:
         return self.shelf.entries[self.choice.name]
 
+    def measure(self, tracked: TrackedFrame) -> None:
+        """The last face's size is kept while a camera loses it for a moment."""
+        size = FaceSize.of(tracked.faces[0]) if tracked.faces else None
+        if tracked.frame.still or (size and not (self.face and size.resembles(self.face))):
+            self.face = size
+
+    def type_pd(self, text: str) -> None:
+        """Takes a decimal comma, and "mm". Raises TryonError for anything but a possible PD."""
+        low, high = PD_RANGE_MM
+        with suppress(ValueError):
+            if low <= (mm := float(text.replace(",", ".").lower().replace("mm", ""))) <= high:
+                self.pd = KnownPd(mm)
+                return
+        raise TryonError(f"Give the PD of both eyes together, from {low:g} to {high:g} mm.")
+
     def wear(self, name: str) -> None:
-        """A pair comes back in the colour, size and lenses it was last tried in."""
-        self.choices[self.active] = self._tried.get(name, Choice(name))
+        self.choices[self.active] = self._recalled(name)
 
     def alter(self, **changes: Any) -> None:
         choice = replace(self.choice, **changes)
@@ -133,23 +152,22 @@ class Selection:
     def look(self, place: int) -> Look | None:
         """While a pair is loading, the one before it stays on."""
         choice = self.choices[place]
-        model = self.model(choice)
-        if glasses := self.shelf.glasses(model):
-            colourway = choice.colourway if choice.colourway in glasses.colourways else None
-            self._standing_in[place] = Look(glasses, colourway, choice.lens_style, **vars(self.adjustments))
-        elif model in self.shelf.failures:
+        if look := self._look_of(choice):
+            self._standing_in[place] = look
+        elif self.model(choice) in self.shelf.failures:
             return None
         return self._standing_in.get(place)
 
     def looks(self) -> list[Look | None]:
         return [self.look(place) for place in range(len(self.choices))]
 
+    def adjacent_looks(self) -> list[Look]:
+        """What the arrow keys would put on, as far as it is loaded."""
+        return [look for by in (1, -1) if (look := self._look_of(self._recalled(self._neighbour(by))))]
+
     def likely_next(self) -> list[Path]:
-        pairs = [self._neighbour(by) for by in (1, -1, 2, -2, 3)]
-        return [
-            *(self.model(self._tried.get(name, Choice(name))) for name in pairs),
-            *self.entry.sizes.values(),
-        ]
+        pairs = [self._recalled(self._neighbour(by)) for by in (1, -1, 2, -2, 3)]
+        return [*map(self.model, pairs), *self.entry.sizes.values()]
 
     def verdict(self, choice: Choice) -> Verdict | None:
         """None until there is a face, and the pair's size is known."""
@@ -180,6 +198,17 @@ class Selection:
 
     def shapes(self) -> list[str]:
         return sorted({entry.shape.casefold() for entry in self.shelf.entries.values() if entry.shape})
+
+    def _recalled(self, name: str) -> Choice:
+        """A pair comes back in the colour, size and lenses that it was last tried in."""
+        return self._tried.get(name, Choice(name))
+
+    def _look_of(self, choice: Choice) -> Look | None:
+        glasses = self.shelf.glasses(self.model(choice))
+        if glasses is None:
+            return None
+        colourway = choice.colourway if choice.colourway in glasses.colourways else None
+        return Look(glasses, colourway, choice.lens_style, **vars(self.adjustments))
 
     def _passes(self, entry: Entry) -> bool:
         filters = self.filters

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from tryon.errors import TryonError
 from tryon.fitting.errands import Errands
-from tryon.fitting.previews import Preview, stored_preview
-from tryon.fitting.workshop import Workshop
-from tryon.glasses.catalogue import Entry, find_entry
+from tryon.fitting.loader import Loader
+from tryon.fitting.previews import Preview, draw_preview, store_preview, stored_preview
+from tryon.glasses.catalogue import Entry, read_entry
 from tryon.glasses.model import Glasses
+from tryon.render.renderer import Renderer
 
 MAX_LOADED = 32
 MAX_LOADED_BYTES = 80 << 20
@@ -22,18 +23,21 @@ _READS_AT_ONCE = 6
 
 
 class Shelf:
-    def __init__(self, entries: Iterable[Entry], workshop: Workshop, errands: Errands) -> None:
-        self.entries = {entry.name: entry for entry in entries}
+    def __init__(self, entries: Iterable[Entry], loader: Loader, errands: Errands) -> None:
+        self.entries: dict[str, Entry] = {}
+        for entry in map(self._named_apart, entries):
+            self.entries[entry.name] = entry
         self.previews: dict[str, Preview] = {}
         self.failures: dict[Path, TryonError] = {}
         self.revision = 0
         """Goes up whenever an entry or a preview changes."""
-        self._workshop, self._errands = workshop, errands
+        self._loader, self._errands = loader, errands
         self._loaded: OrderedDict[Path, tuple[Glasses, int]] = OrderedDict()
         self._outdated: set[Path] = set()
         self._stamps: dict[str, str] = {}
         self._unsettled: dict[str, str] = {}
         self._unpictured: set[str] = set()
+        self._sitter: tuple[Entry, str, Glasses] | None = None
         self._watched = 0.0
         self._busy = False
 
@@ -44,13 +48,17 @@ class Shelf:
         self._loaded.move_to_end(model)
         return self._loaded[model][0]
 
+    def fetch(self, model: Path) -> tuple[Entry, Glasses]:
+        """Loads any model file, for `add`. It waits, so call it on another thread."""
+        entry = read_entry(model.absolute())
+        return entry, self._loader.load(entry.path).result()
+
     def add(self, entry: Entry, glasses: Glasses) -> Entry:
         """Takes in a loaded pair, under a name of its own, unless its file is already here."""
         model = entry.path.resolve()
         known = next((known for known in self.entries.values() if known.path.resolve() == model), None)
         if known is None:
-            names = itertools.chain([entry.name], (f"{entry.name} ({n})" for n in itertools.count(2)))
-            known = replace(entry, name=next(name for name in names if name not in self.entries))
+            known = self._named_apart(entry)
             self.entries = {known.name: known} | self.entries
             self.revision += 1
         self._stamps.setdefault(known.name, known.stamp())
@@ -72,6 +80,16 @@ class Shelf:
                 if self._busy or not reads_left:
                     return
 
+    def draw_waiting_preview(self, renderer: Renderer) -> bool:
+        """Whether one was waiting."""
+        if self._sitter is None:
+            return False
+        (entry, stamp, glasses), self._sitter, self._busy = self._sitter, None, False
+        preview = draw_preview(renderer, glasses, stamp)
+        self._show_preview(entry, preview)
+        self._errands.run(partial(store_preview, entry.path, preview), lambda _: None)
+        return True
+
     def watch(self, names: Iterable[str], now: float) -> None:
         """Reloads any of these pairs that was saved again, once its files have stopped changing."""
         if now - self._watched < WATCH_SECONDS:
@@ -82,8 +100,12 @@ class Shelf:
             stamp = entry.stamp()
             if stamp != self._stamps.setdefault(name, stamp) and stamp == self._unsettled.get(name):
                 self._stamps[name] = stamp
-                self._errands.run(partial(find_entry, str(entry.path)), partial(self._refresh, entry))
+                self._errands.run(partial(read_entry, entry.path), partial(self._refresh, entry))
             self._unsettled[name] = stamp
+
+    def _named_apart(self, entry: Entry) -> Entry:
+        names = itertools.chain([entry.name], (f"{entry.name} ({n})" for n in itertools.count(2)))
+        return replace(entry, name=next(name for name in names if name not in self.entries))
 
     def _refresh(self, old: Entry, entry: Entry) -> None:
         self.entries[old.name] = replace(entry, name=old.name, user_added=old.user_added)
@@ -122,7 +144,7 @@ class Shelf:
 
         self._busy = True
         self._outdated.discard(model)
-        self._errands.follow(self._workshop.submit("load", model), loaded, failed)
+        self._errands.follow(self._loader.load(model), loaded, failed)
 
     def _keep(self, model: Path, glasses: Glasses) -> None:
         self.failures.pop(model, None)
@@ -134,10 +156,8 @@ class Shelf:
             self._loaded.popitem(last=False)
 
     def _make_preview(self, entry: Entry) -> None:
-        def made(preview: Preview) -> None:
-            self._busy = False
-            self.previews[entry.name] = preview
-            self.revision += 1
+        def loaded(glasses: Glasses) -> None:
+            self._sitter = (entry, stamp, glasses)
 
         def failed(_: TryonError) -> None:  # The cause is shown if the pair is ever chosen.
             self._busy = False
@@ -145,10 +165,15 @@ class Shelf:
 
         stamp = self._stamps.setdefault(entry.name, entry.stamp())
         if stored := stored_preview(entry.path, stamp):
-            made(stored)
+            self._show_preview(entry, stored)
         else:
             self._busy = True
-            self._errands.follow(self._workshop.submit("make_preview", entry.path, stamp), made, failed)
+            self._errands.follow(self._loader.load(entry.path), loaded, failed)
+
+    def _show_preview(self, entry: Entry, preview: Preview) -> None:
+        self.previews[entry.name] = preview
+        self.revision += 1
+        self._errands.wake()  # There may be more to do.
 
 
 def _size_in_bytes(glasses: Glasses) -> int:

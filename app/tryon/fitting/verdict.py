@@ -81,6 +81,10 @@ class Verdict:
         return f"Borderline: good or {self._leaning}" if self.borderline else self.short_label
 
     @property
+    def qualified_label(self) -> str:
+        return self.label + (" · size assumed" if self.assumed else "")
+
+    @property
     def short_label(self) -> str:
         if self.borderline:
             return f"Borderline {self._leaning}"

@@ -34,7 +34,7 @@ _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_C
 _in_use: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
 
 
-def open_capture(index: int, resolution: tuple[int, int]) -> cv2.VideoCapture | None:
+def open_capture(index: int, resolution: tuple[int, int]) -> "cv2.VideoCapture | None":
     # Windows' default, Media Foundation, can take 20 seconds to open.
     backend = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
     capture = cv2.VideoCapture(index, backend.get(sys.platform, cv2.CAP_ANY))

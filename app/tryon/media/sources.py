@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import cv2
 
@@ -13,10 +13,15 @@ from tryon.errors import InputError
 from tryon.media.frame import Frame
 from tryon.media.kinds import is_video
 
+if TYPE_CHECKING:
+    from tryon.media.video import VideoReader
+
 MOVING_SIDE = 1920
 """Larger videos are shrunk to this many pixels on the longer side."""
 STILL_SIDES = (1024, 2560)
 """Photos are brought into this range: a small one is enlarged so that the glasses on it are crisp."""
+_DECODING_THREADS = 2
+"""Each holds frames of its own, which at 4K soon adds up."""
 
 Item = TypeVar("Item")
 Deliver = Callable[[Frame], None]
@@ -53,6 +58,8 @@ class Source:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.paused = False
+        """Only a video heeds it."""
         self._trouble: str | None = None
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
@@ -87,13 +94,17 @@ class PhotoSource(Source):
 
 class VideoSource(Source):
     def __init__(self, path: Path) -> None:
-        from tryon.media.video import VideoReader
-
         super().__init__(path.name)
-        self.paused = False
-        self._open = lambda: VideoReader(path, max_side=MOVING_SIDE)
+        self._path = path
         with self._open() as reader:
             next(iter(reader))
+
+    def _open(self) -> "VideoReader":
+        from tryon.media.video import VideoReader
+
+        reader = VideoReader(self._path, max_side=MOVING_SIDE)
+        reader.stream.thread_count = _DECODING_THREADS
+        return reader
 
     def _run(self, deliver: Deliver) -> None:
         try:

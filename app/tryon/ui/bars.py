@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from tryon.fitting.activities import Countdown, Recorder
+from tryon.fitting.activities import Countdown, Recorder, is_measuring
 from tryon.fitting.messages import Message, Tone
 from tryon.fitting.recording import Review
-from tryon.fitting.verdict import Verdict
 from tryon.media.camera import CameraSource
 from tryon.ui import theme
 from tryon.ui.kit import Kit
@@ -43,17 +42,19 @@ def draw_header(view: View, area: Area) -> None:
     kit.icon(inner.take_left(40 * unit, 8 * unit), icons.ICON_FA_GLASSES, 26, theme.ACCENT)
     kit.text(inner.take_left(kit.width_of("Try-on", 26, True) + 2, 14 * unit), "Try-on", 26, bold=True)
     if not room.kiosk and inner.width > 60 * unit:
-        kit.text(inner, room.inputs.title(room.live), theme.SMALL, theme.FAINT_INK)
+        kit.text(inner, room.inputs.title, theme.SMALL, theme.FAINT_INK)
 
 
 def _draw_message(view: View, area: Area, message: Message) -> None:
     kit, unit = view.kit, view.kit.unit
     _, ink, icon = _TONES[message.tone]
     kit.icon(area.take_left(28 * unit, 10 * unit), icon, 21, ink)
-    if message.dismissible:
-        cell = area.take_right(56 * unit, 10 * unit).centred(40 * unit)
-        if kit.button("dismiss", cell, "OK"):
-            view.room.dismiss_message()
+    answers = message.question.value if message.question else ()
+    for place, label in reversed(list(enumerate(answers))):
+        cell = area.take_right(kit.width_of(label, bold=True) + 28 * unit, 8 * unit).centred(42 * unit)
+        urged = place == 0 and len(answers) > 1
+        if kit.button(("yes", "no")[place], cell, label, style="primary" if urged else "plain"):
+            view.room.answer(yes=place == 0)
     sizes = (theme.LARGE, theme.BODY, theme.SMALL, 15.0, 13.0)
     size = next(
         (s for s in sizes if kit.height_of(message.text, area.width, s) <= area.height - 4), sizes[-1]
@@ -78,10 +79,6 @@ def _draw_corner_buttons(view: View, area: Area, labelled: bool) -> None:
             kit.tooltip(tool.label)
 
 
-def verdict_colour(verdict: Verdict) -> int:
-    return theme.DOUBT if verdict.borderline else theme.GOOD if verdict.fit == "good" else theme.POOR
-
-
 def draw_pair(view: View, area: Area) -> None:
     kit, selection, unit = view.kit, view.room.selection, view.kit.unit
     for name, icon, take, by in (
@@ -93,7 +90,7 @@ def draw_pair(view: View, area: Area) -> None:
     entry, choice = selection.entry, selection.choice
     lines = area.centred(78 * unit)
     kit.text(lines.take_top(32 * unit), entry.name, theme.TITLE, bold=True, align=0.5)
-    details = (choice.size or entry.marked, entry.product_code, entry.price)
+    details = (choice.size or entry.marked or "No size marked", entry.product_code, entry.price)
     kit.text(
         lines.take_top(23 * unit),
         "  ·  ".join(str(d) for d in details if d),
@@ -106,8 +103,14 @@ def draw_pair(view: View, area: Area) -> None:
     elif selection.shelf.glasses(model) is None:
         kit.text(lines, "Loading…", colour=theme.FAINT_INK, align=0.5)
     elif verdict := selection.verdict(choice):
-        words = verdict.label + (" · size assumed" if verdict.assumed else "")
-        kit.text(lines, words, theme.SMALL + 1, verdict_colour(verdict), bold=True, align=0.5)
+        kit.text(
+            lines,
+            verdict.qualified_label,
+            theme.SMALL + 1,
+            theme.verdict_colour(verdict),
+            bold=True,
+            align=0.5,
+        )
 
 
 def tools_for(view: View) -> list[Tool]:
@@ -116,8 +119,8 @@ def tools_for(view: View) -> list[Tool]:
     recording = isinstance(room.activity, Countdown | Recorder)
     compare = "Compare" if count == 1 else "Just one" if count == 4 else "One more"
     tools = [
-        Tool(compare, icons.ICON_FA_TABLE_COLUMNS, view.compare, count > 1),
-        Tool("Record", icons.ICON_FA_CIRCLE_DOT, view.toggle_recording, recording, room.moving),
+        Tool(compare, icons.ICON_FA_TABLE_COLUMNS, view.compare, count > 1, not is_measuring(room.activity)),
+        Tool("Record", icons.ICON_FA_CIRCLE_DOT, view.toggle_recording, recording, room.inputs.moving),
         Tool(
             "Close-up", icons.ICON_FA_MAGNIFYING_GLASS_PLUS, view.toggle_close_up, room.close_up, count == 1
         ),
@@ -151,10 +154,9 @@ def draw_timeline(view: View, area: Area, review: Review) -> None:
     if kit.button("done", area.take_right(76 * unit, 6 * unit), "Done", style="primary"):
         room.back_to_mirror()
     if room.saver:
-        cell, idle = area.take_right(146 * unit, 6 * unit), not room.saver.saving_video
-        if kit.button(
-            "save video", cell, "Save video" if idle else "Saving…", icons.ICON_FA_FILM, enabled=idle
-        ):
+        cell, done = area.take_right(146 * unit, 6 * unit), room.saver.video_progress
+        label = "Save video" if done is None else f"{done:.0%}"
+        if kit.button("save video", cell, label, icons.ICON_FA_FILM, enabled=done is None):
             view.save_video()
     seconds = review.recording.seconds
     if (dragged := kit.track("timeline", area, min(review.time / seconds, 1.0))) is not None:

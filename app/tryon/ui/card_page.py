@@ -29,6 +29,8 @@ def draw_instructions(view: View, area: Area) -> None:
     ):
         room.freeze()
     with kit.scrolling("card steps", area) as column:
+        if area.height > 480 * unit:
+            _draw_sketch(view, column.take_top(190 * unit, 18 * unit))
         for number, step in enumerate(_STEPS, 1):
             words = column.inset(0)
             badge = words.take_left(32 * unit, 12 * unit).take_top(32 * unit)
@@ -37,6 +39,21 @@ def draw_instructions(view: View, area: Area) -> None:
             kit.paragraph(words, step, theme.LARGE, gap=20)
             column.top = words.top
         kit.paragraph(column, "The picture is not saved.", colour=theme.FAINT_INK)
+
+
+def _draw_sketch(view: View, area: Area) -> None:
+    """A face with the card in its place."""
+    draw_list, (x, y), size = imgui.get_window_draw_list(), area.middle, area.height / 100
+    draw_list.add_ellipse_filled((x, y), (38 * size, 49 * size), theme.WHITE)
+    draw_list.add_ellipse((x, y), (38 * size, 49 * size), theme.LINE, thickness=1.5 * size)
+    for side in (-1, 1):
+        draw_list.add_circle_filled((x + side * 16 * size, y + 3 * size), 3.2 * size, theme.INK)
+    draw_list.path_arc_to((x, y + 14 * size), 17 * size, 0.7, 2.44)
+    draw_list.path_stroke(theme.INK, 1.6 * size)
+    card = Area(x - 22 * size, y - 35 * size, x + 22 * size, y - 7 * size)
+    view.kit.fill(card, theme.ACCENT_HOVER, 5)
+    card.take_top(5 * size)
+    view.kit.fill(card.take_top(6 * size), theme.INK, 0)
 
 
 class CardMarker:

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -86,11 +87,17 @@ class Display:
         handle = _create_window((max(size[0], MINIMUM_SIZE[0]), max(size[1], MINIMUM_SIZE[1])))
         glfw.set_window_size_limits(handle, *MINIMUM_SIZE, glfw.DONT_CARE, glfw.DONT_CARE)
         glfw.swap_interval(1)
-        glfw.set_drop_callback(handle, lambda _, paths: [dropped(Path(path)) for path in paths])
+
+        def drop(_: object, paths: list[str]) -> None:
+            for path in paths:
+                dropped(Path(path))
+
+        glfw.set_drop_callback(handle, drop)
         glfw.set_window_refresh_callback(handle, self._expose)
         glfw.set_framebuffer_size_callback(handle, self._expose)
         imgui.create_context()
         imgui.get_io().set_ini_filename(None)
+        imgui.get_io().config_input_text_cursor_blink = False  # Blinking would need frames to be drawn.
         imgui.backends.glfw_init_for_opengl(ctypes.cast(handle, ctypes.c_void_p).value, True)
         imgui.backends.opengl3_init("#version 330 core")
         self._handle = handle
@@ -141,10 +148,11 @@ class Display:
     def wait(self, seconds: float) -> tuple[bool, bool]:
         """Sleeps until something happens. Says whether the user acted, and whether to paint again."""
         events = self._imgui.get_current_context().input_events_queue
-        if len(events) or self._exposed or seconds <= 0:
-            self._glfw.poll_events()
-        else:
-            self._glfw.wait_events_timeout(seconds)
+        with suppress(UnicodeDecodeError):  # pyGLFW cannot pass on a dropped file whose name is not UTF-8.
+            if len(events) or self._exposed or seconds <= 0:
+                self._glfw.poll_events()
+            else:
+                self._glfw.wait_events_timeout(seconds)
         exposed, self._exposed = self._exposed, False
         return len(self._imgui.get_current_context().input_events_queue) > 0, exposed
 

@@ -38,7 +38,7 @@ class Explainer:
 
     def draw_page(self, view: View, area: Area) -> None:
         kit, unit = view.kit, view.kit.unit
-        self._time(view.room.live)
+        self._time(view.room.inputs.live)
         with kit.scrolling("how it works", area) as column:
             key, times = column.columns(2, 28 * unit) if column.width > 560 * unit else (column, column)
             for colour, name, meaning in _STAGES:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from tryon.errors import TryonError
 from tryon.fitting.verdict import Verdict
 from tryon.glasses.look import HEIGHT_RANGE_MM, SPHERE_RANGE, TILT_RANGE
 from tryon.tracking.options import PD_RANGE_MM, KnownPd
 from tryon.ui import theme
-from tryon.ui.bars import verdict_colour
 from tryon.ui.kit import Kit
 from tryon.ui.layout import Area
+from tryon.ui.remember_section import draw_remember_section
 from tryon.ui.view import View
 
 NOT_AN_OPTICIAN = "This does not replace an optician's measurement."
@@ -32,6 +33,8 @@ def draw_fit_page(view: View, area: Area) -> None:
         _draw_verdict(view, first)
         _draw_pd(view, first)
         _draw_adjustments(view, second)
+        if view.room.remembering:
+            draw_remember_section(view, second, view.room.remembering)
         column.top = max(first.top, second.top)
 
 
@@ -42,7 +45,9 @@ def _draw_verdict(view: View, column: Area) -> None:
         kit.heading(column, "Fit")
         kit.paragraph(column, "A verdict appears once there is a face to measure.", colour=theme.FAINT_INK)
         return
-    kit.text(column.take_top(34 * kit.unit), verdict.label, theme.LARGE, verdict_colour(verdict), bold=True)
+    kit.text(
+        column.take_top(34 * kit.unit), verdict.label, theme.LARGE, theme.verdict_colour(verdict), bold=True
+    )
     _draw_gauge(kit, column.take_top(46 * kit.unit, 6 * kit.unit), verdict)
     kit.paragraph(column, verdict.reasons, theme.SMALL + 1, theme.FAINT_INK, gap=6)
     if verdict.assumed:
@@ -61,23 +66,23 @@ def _draw_gauge(kit: Kit, area: Area, verdict: Verdict) -> None:
         min(max(band.middle[0] + band.width * score / _GAUGE_REACH / 2, inner.left), inner.right)
         for score in (verdict.score - verdict.uncertainty, verdict.score, verdict.score + verdict.uncertainty)
     )
-    kit.fill(Area(low, band.top, high, band.bottom).centred(4 * kit.unit), verdict_colour(verdict), 2)
+    kit.fill(Area(low, band.top, high, band.bottom).centred(4 * kit.unit), theme.verdict_colour(verdict), 2)
     imgui.get_window_draw_list().add_circle_filled(
-        (middle, band.middle[1]), 8 * kit.unit, verdict_colour(verdict)
+        (middle, band.middle[1]), 8 * kit.unit, theme.verdict_colour(verdict)
     )
 
 
 def _draw_pd(view: View, column: Area) -> None:
     kit, room, unit = view.kit, view.room, view.kit.unit
     face = room.selection.face
-    pd = room.pd or (face and face.pd)
+    pd = room.selection.pd or (face and face.pd)
     kit.heading(column, "Pupil distance (PD)")
     if pd:
         line = column.take_top(32 * unit)
         figure = f"{pd.mm:.1f} ± {pd.uncertainty_mm:.1f} mm"
         kit.text(line, figure, 26, theme.ACCENT, bold=True)
-        if room.pd and kit.button("clear pd", line.take_right(70 * unit), "Clear", style="quiet"):
-            room.pd = None
+        if room.selection.pd and kit.button("clear pd", line.take_right(70 * unit), "Clear", style="quiet"):
+            room.selection.pd = None
         if face:
             right = pd.mm * face.right_share
             halved = ", taken as equal" if abs(face.right_share - 0.5) < 1e-6 else ""
@@ -87,15 +92,23 @@ def _draw_pd(view: View, column: Area) -> None:
     if room.kiosk:  # There may be no keyboard.
         now = pd.mm if pd else 63.0
         if (wanted := kit.slider("pd", line.centred(38 * unit), now, PD_RANGE_MM, 0.5)) != now:
-            room.pd = KnownPd(wanted)
+            room.selection.pd = KnownPd(wanted)
         line = column.take_top(44 * unit, 8 * unit)
     else:
         field = line.take_left(line.width * 0.4, 8 * unit)
         view.typed["pd"], finished = kit.field("pd", field, view.typed.get("pd", ""), "Type it")
         if finished:
-            room.type_pd(view.typed.pop("pd"))
+            try:
+                room.selection.type_pd(view.typed.pop("pd"))
+            except TryonError as error:
+                room.notices.complain(error)
     if kit.button(
-        "measure", line, "Use a card", icons.ICON_FA_CREDIT_CARD, "primary", enabled=room.live is not None
+        "measure",
+        line,
+        "Use a card",
+        icons.ICON_FA_CREDIT_CARD,
+        "primary",
+        enabled=room.inputs.live is not None,
     ):
         room.measure_with_card()
 

@@ -11,7 +11,6 @@ from imgui_bundle import imgui
 from tryon.fitting.previews import Preview
 from tryon.fitting.selection import Choice, Filters, SizeClass
 from tryon.ui import theme
-from tryon.ui.bars import verdict_colour
 from tryon.ui.layout import Area
 from tryon.ui.screen import Picture, pixel_box
 from tryon.ui.swatches import draw_options
@@ -82,15 +81,16 @@ class Gallery:
             kit.fill(tile, theme.WHITE)
             kit.icon(picture, icons.ICON_FA_GLASSES, 40, theme.HOVER)
         words = words.inset(10 * unit)
-        kit.text(words.take_top(23 * unit), name, theme.BODY - 1, bold=True)
+        title = words.take_top(23 * unit)
+        heart = title.take_right(18 * unit, 2 * unit).inset(-10 * unit, -8 * unit)
+        kit.text(title, name, theme.BODY - 1, bold=True)
         size = words.take_top(21 * unit)
         if entry.price and kit.width_of(f"{entry.marked} {entry.price}", theme.SMALL) < size.width:
             kit.text(size, entry.price, theme.SMALL, theme.FAINT_INK, align=1)
         kit.text(size, str(entry.marked or "No size marked"), theme.SMALL, theme.FAINT_INK)
         if verdict := selection.verdict(Choice(name)):
             label = "Size assumed" if verdict.pair_assumed else verdict.short_label
-            kit.text(words.take_top(21 * unit), label, theme.SMALL, verdict_colour(verdict))
-        heart = picture.take_top(36 * unit).take_right(36 * unit)
+            kit.text(words.take_top(21 * unit), label, theme.SMALL, theme.verdict_colour(verdict))
         if kit.touch(f"favourite {place}", heart):
             selection.toggle_favourite(name)
         kit.icon(
@@ -157,7 +157,7 @@ def _draw_filters(view: View, area: Area) -> None:
     by_fit = filters.best_fit_first
     if (
         n := kit.drop_down(
-            "order", order_cell, "By fit" if by_fit else "Sort", ["By name", "Best fit first"], by_fit
+            "order", order_cell, "By fit" if by_fit else "Sort", ["As listed", "Best fit first"], by_fit
         )
     ) is not None:
         filters = replace(filters, best_fit_first=bool(n))

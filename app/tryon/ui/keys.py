@@ -83,6 +83,11 @@ BINDINGS = (
     Binding("H", "How it works", {Key.h: View.toggle_explaining}),
     Binding("F1", "These keys", {Key.f1: View.toggle_keys}),
     Binding("F11", "Full screen", {Key.f11: View.toggle_full_screen}, in_kiosk=False),
+    Binding(
+        "Y  N",
+        "Answer a message",
+        {Key.y: lambda v: v.room.answer(True), Key.n: lambda v: v.room.answer(False)},
+    ),
     Binding("Tab", "Next control; Enter presses it", {}),
     Binding("Esc", "Back", {Key.escape: View.go_back}),
     Binding("Q", "Quit", {Key.q: lambda v: v.display.quit()}),

@@ -24,6 +24,13 @@ _PAINTS: dict[Style, tuple[int, int, int]] = {  # The fill, the fill under the m
     "primary": (theme.ACCENT, theme.ACCENT_HOVER, theme.WHITE),
 }
 _LONGEST_TEXT = 600
+_WHOLE_WINDOW = (
+    imgui.WindowFlags_.no_decoration
+    | imgui.WindowFlags_.no_background
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_scroll_with_mouse
+    | imgui.WindowFlags_.no_bring_to_front_on_focus
+)
 
 
 def printable(text: str) -> str:
@@ -40,10 +47,19 @@ class Kit:
         self._fitted = lru_cache(maxsize=1024)(self._fit)
         self._wrapped = lru_cache(maxsize=128)(self._wrap)
 
-    def set_unit(self, unit: float) -> None:
+    @contextmanager
+    def page(self, width: float, height: float, unit: float) -> Iterator[None]:
+        """Everything in a frame is drawn inside this."""
         if unit != self.unit:
             self.unit = unit
             theme.apply_style(unit)
+        imgui.push_font(self.fonts.regular, round(theme.BODY * unit))
+        imgui.set_next_window_pos((0, 0))
+        imgui.set_next_window_size((width, height))
+        imgui.begin("Try-on", None, _WHOLE_WINDOW)
+        yield
+        imgui.end()
+        imgui.pop_font()
 
     def fill(self, area: Area, colour: int, rounding: float = 10) -> None:
         imgui.get_window_draw_list().add_rect_filled(area.low, area.high, colour, rounding * self.unit)
@@ -223,8 +239,10 @@ class Kit:
             wanted = low + dragged * (high - low)
         return value if wanted == value else min(max(round(wanted / step) * step, low), high)
 
-    def field(self, name: str, area: Area, text: str, hint: str) -> tuple[str, bool]:
-        """Returns the text as it now is, and whether an edit has just been finished."""
+    def field(
+        self, name: str, area: Area, text: str, hint: str, leaving_enters: bool = True
+    ) -> tuple[str, bool]:
+        """Returns the text as it now is, and whether it has just been entered."""
         imgui.set_cursor_screen_pos(area.low)
         imgui.set_next_item_width(area.width)
         padding = (12 * self.unit, (area.height - imgui.get_font_size()) / 2)
@@ -232,7 +250,8 @@ class Kit:
         _, text = imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags_.auto_select_all)
         imgui.pop_style_var()
         self.outline(area, theme.ACCENT if imgui.is_item_active() else theme.LINE, 1.5)
-        return text, imgui.is_item_deactivated_after_edit()
+        by_key = imgui.is_key_pressed(imgui.Key.enter) or imgui.is_key_pressed(imgui.Key.keypad_enter)
+        return text, bool(text.strip()) and imgui.is_item_deactivated() and (by_key or leaving_enters)
 
     @contextmanager
     def scrolling(self, name: str, area: Area) -> Iterator[Area]:
@@ -247,7 +266,7 @@ class Kit:
         imgui.dummy((0, 0))
         moved = imgui.get_mouse_drag_delta(0, 12 * self.unit)
         held_here = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
-        if held_here and abs(moved.y) > abs(moved.x) and imgui.get_io().mouse_clicked_pos[0].x < area.right:
+        if held_here and abs(moved.y) > abs(moved.x) and imgui.get_mouse_pos().x - moved.x < area.right:
             imgui.set_scroll_y(imgui.get_scroll_y() - imgui.get_io().mouse_delta.y)
         imgui.end_child()
 

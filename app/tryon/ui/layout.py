@@ -95,8 +95,8 @@ def lay_out(width: float, height: float, unit: float, tool_count: int, timeline:
         panel = rest.take_bottom(max(height * 0.37, 400 * unit)).inset(margin)
         panel.bottom -= margin
     header = rest.take_top(58 * unit)
-    tools_width = tool_count * 82 * unit
-    if rest.width - tools_width >= 430 * unit:
+    tools_width = tool_count * (82 if tool_count < 6 else 72) * unit
+    if rest.width - tools_width >= 370 * unit:
         pair = rest.take_bottom(96 * unit).inset(margin / 2, 6 * unit)
         tools = pair.take_right(tools_width, margin / 2).centred(70 * unit)
     else:
@@ -108,11 +108,7 @@ def lay_out(width: float, height: float, unit: float, tool_count: int, timeline:
 
 
 def cells(stage: Area, count: int, gap: float) -> list[Area]:
-    """The stage, divided so that the faces in it come out largest."""
-
-    def face_size(columns: int) -> float:
-        return min(stage.width / columns / 5, stage.height / -(-count // columns) / 6.6)
-
-    columns = max((n for n in range(1, count + 1) if count % n == 0 or n == 2), key=face_size)
+    """In one row, unless that would make thin strips of them."""
+    columns = count if stage.width / count > 0.38 * stage.height else 2 if count > 2 else 1
     rows = stage.rows(-(-count // columns), gap)
     return [cell for row in rows for cell in row.columns(columns, gap)][:count]

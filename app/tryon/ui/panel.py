@@ -22,9 +22,6 @@ class Panel:
         self._marker = CardMarker()
         self._explainer = Explainer()
 
-    def forget(self) -> None:
-        self._explainer = Explainer()
-
     def draw(self, view: View, area: Area) -> None:
         """Also draws what its page puts on the stage."""
         room, activity, shown = view.room, view.room.activity, view.room.shown

@@ -48,7 +48,7 @@ class Picture:
                 GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, *self.size, 0, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, None
             )
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR)
-        padded = cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)
+        padded: np.ndarray = cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)
         GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *self.size, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, padded)
 
     def blit(self, area: Area, within: Area | None = None) -> None:

@@ -52,8 +52,8 @@ def _draw_cameras(view: View, column: Area) -> None:
             inputs.show_camera(camera.name)
     if not inputs.cameras:
         kit.paragraph(column, "None was found. “tryon doctor” can say why.", colour=theme.FAINT_INK)
-    elif inputs.from_camera(view.room.live) and view.room.live:
-        camera_size = view.room.live.camera
+    elif inputs.from_camera and inputs.live:
+        camera_size = inputs.live.camera
         kit.paragraph(
             column, f"It gives {camera_size.width} × {camera_size.height}.", theme.SMALL, theme.FAINT_INK, 4
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from tryon.fitting.activities import Countdown, HoldingCard
+from tryon.fitting.activities import is_measuring
 from tryon.fitting.card import CardMeasurement
 from tryon.fitting.framing import Crop, Framing
 from tryon.fitting.room import Room
@@ -31,7 +31,7 @@ class _Cell:
 
 class Stage:
     def __init__(self, renderer: Renderer) -> None:
-        self._renderer = renderer
+        self.renderer = renderer
         self._cells: list[_Cell] = []
         self._framing = Framing()
         self._scene: object = None
@@ -51,7 +51,10 @@ class Stage:
 
     def draw(self, kit: Kit, area: Area, room: Room) -> None:
         tracked, selection = room.shown, room.selection
-        looks = selection.looks() if tracked else []
+        # Drawn glasses would be in the way of the card and the pupils.
+        looks: list[Look | None] = (
+            [] if tracked is None else [None] if is_measuring(room.activity) else selection.looks()
+        )
         while len(self._cells) > len(looks):
             self._cells.pop().picture.release()
         self._cells += [_Cell() for _ in looks[len(self._cells) :]]
@@ -60,11 +63,10 @@ class Stage:
             kit.fill(area, theme.SURROUND, 0)
             kit.icon(area, icons.ICON_FA_VIDEO, 72, theme.DISABLED)
             return
-        scene = (room.inputs.source, tracked is room.live, room.visits)
+        scene = (room.inputs.source, tracked is room.inputs.live, room.visits)
         if scene != self._scene:
             self._scene, self._framing = scene, Framing()
-            self._renderer.reset()
-        measuring = _measuring(room)
+            self.renderer.reset()
         areas = cells(area, len(looks), 6 * kit.unit)
         labels = [cell.take_bottom(38 * kit.unit) for cell in areas] if len(looks) > 1 else []
         self.area = areas[0]
@@ -72,7 +74,7 @@ class Stage:
         crop = self._framing.crop(tracked, self.area.width, self.area.height, close_up, room.now)
         self.crop = replace(crop, mirrored=room.mirrored)
         for cell, cell_area, look in zip(self._cells, areas, looks, strict=True):
-            self._show(cell, cell_area, tracked, None if measuring else look, self.crop)
+            self._show(cell, cell_area, tracked, look, self.crop)
         if labels:
             _label_compared(kit, areas, labels, room)
 
@@ -80,7 +82,7 @@ class Stage:
         if cell.drawn != (tracked, look):
             cell.drawn, cell.shown = (tracked, look), None
             cell.pixels = (
-                self._renderer.draw(tracked, look) if look and tracked.faces else tracked.frame.pixels
+                self.renderer.draw(tracked, look) if look and tracked.faces else tracked.frame.pixels
             )
         width, height = pixel_box(area)[2:]
         if cell.shown != (crop, width, height):
@@ -88,13 +90,6 @@ class Stage:
             size = (width // 2, height // 2) if width * height > _MAX_PIXELS else (width, height)
             cell.picture.load(crop.cut(cell.pixels, size, theme.bgr(theme.SURROUND)))
         cell.picture.blit(area)
-
-
-def _measuring(room: Room) -> bool:
-    """Drawn glasses would be in the way of the card and the pupils."""
-    activity = room.activity
-    counting = isinstance(activity, Countdown) and activity.purpose == "card"
-    return counting or isinstance(activity, HoldingCard | CardMeasurement)
 
 
 def _label_compared(kit: Kit, pictures: list[Area], labels: list[Area], room: Room) -> None:
@@ -105,7 +100,16 @@ def _label_compared(kit: Kit, pictures: list[Area], labels: list[Area], room: Ro
         kit.fill(label, theme.ACCENT if active else theme.WHITE, 0)
         cross = label.take_right(label.height)
         kit.icon(cross, icons.ICON_FA_XMARK, 16, ink)
-        kit.text(label.inset(10 * kit.unit), choice.name, colour=ink, bold=active)
+        words, verdict = label.inset(10 * kit.unit), selection.verdict(choice)
+        if verdict and kit.width_of(f"{choice.name} {verdict.short_label}", bold=True) < words.width:
+            kit.text(
+                words,
+                verdict.short_label,
+                theme.SMALL,
+                ink if active else theme.verdict_colour(verdict),
+                align=1,
+            )
+        kit.text(words, choice.name, colour=ink, bold=active)
         if kit.touch(f"compared {place}", picture) | kit.touch(f"compared name {place}", label):
             selection.active = place
         if kit.touch(f"remove compared {place}", cross):

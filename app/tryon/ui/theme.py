@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 from tryon.fitting.exports import fonts_folder
+from tryon.fitting.verdict import Verdict
 
 
 def colour(rgb: int, alpha: int = 255) -> int:
@@ -39,6 +40,10 @@ SURROUND = colour(0xE2DDD4)
 SMALL, BODY, LARGE, TITLE = 17.0, 21.0, 24.0, 30.0
 
 
+def verdict_colour(verdict: Verdict) -> int:
+    return DOUBT if verdict.borderline else GOOD if verdict.fit == "good" else POOR
+
+
 @dataclass(frozen=True)
 class Fonts:
     regular: imgui.ImFont
@@ -53,7 +58,8 @@ def load_fonts() -> Fonts:
         font = atlas.add_font_from_file_ttf(str(folder / "Roboto" / name), BODY)
         merged = imgui.ImFontConfig()
         merged.merge_mode = True  # Roboto has neither arrows nor the box in 52□18.
-        atlas.add_font_from_file_ttf(str(folder / "latex" / "latinmodern-math.otf"), BODY * 1.0, merged)
+        merged.glyph_extra_advance_x = 1.0
+        atlas.add_font_from_file_ttf(str(folder / "latex" / "latinmodern-math.otf"), BODY * 0.9, merged)
         return font
 
     regular, bold = with_signs("Roboto-Regular.ttf"), with_signs("Roboto-Bold.ttf")
@@ -68,9 +74,9 @@ def apply_style(unit: float) -> None:
     style.window_padding = imgui.ImVec2(0, 0)
     style.item_spacing = imgui.ImVec2(0, 0)
     style.window_border_size, style.popup_border_size = 0, 1
+    style.window_rounding = 6 * unit
     style.frame_rounding = style.popup_rounding = style.scrollbar_rounding = 10 * unit
     style.scrollbar_size = 12 * unit
-    style.font_size_base = BODY * unit
     part = imgui.Col_
     for name, packed in {
         part.text: INK,
@@ -79,7 +85,7 @@ def apply_style(unit: float) -> None:
         part.text_selected_bg: ACCENT_WASH,
         part.frame_bg: WHITE,
         part.popup_bg: WHITE,
-        part.border: LINE,
+        part.border: FAINT_INK,
         part.nav_cursor: DOUBT,
         part.scrollbar_bg: 0,
         part.scrollbar_grab: LINE,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from tryon.fitting.activities import Countdown, Recorder
+from tryon.fitting.activities import Countdown, Recorder, is_measuring
 from tryon.fitting.recording import Review
 from tryon.fitting.room import Room
 from tryon.fitting.selection import MAX_COMPARED
@@ -33,7 +33,9 @@ class View:
 
     @property
     def can_save(self) -> bool:
-        return bool(self.room.saver and self.stage.pictures)
+        """Not while measuring: the picture has a bank card in it."""
+        drawn = len(self.stage.pictures) == len(self.room.selection.choices)
+        return drawn and not (self.room.kiosk or is_measuring(self.room.activity))
 
     def turn_to(self, page: Page) -> None:
         if page is Page.SETTINGS:
@@ -83,13 +85,14 @@ class View:
 
     def save_picture(self) -> None:
         room = self.room
-        if room.saver and room.shown and len(self.stage.pictures) == len(room.selection.choices):
+        if room.saver and room.shown and self.can_save:
             room.saver.save_picture(room.shown, self.stage.pictures, room.selection)
 
     def save_video(self) -> None:
         room = self.room
         if room.saver and isinstance(room.activity, Review):
-            room.saver.save_video(room.activity.recording, room.selection, room.pd)
+            room.activity.playing = False
+            room.saver.save_video(room.activity.recording, room.selection)
 
     def open_file(self) -> None:
         if not self.room.kiosk:

@@ -6,6 +6,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 from imgui_bundle import imgui
 
+from tryon.fitting.activities import is_animated
+from tryon.fitting.heap import give_back_free_memory
 from tryon.fitting.opening import Opening
 from tryon.fitting.recording import Review
 from tryon.fitting.room import Room
@@ -24,13 +26,6 @@ _IDLE_SECONDS = 0.25
 _ANIMATION_SECONDS = 1 / 30
 _SETTLING_FRAMES = 3
 """ImGui shows the whole effect of a click only a frame or two later."""
-_WHOLE_WINDOW = (
-    imgui.WindowFlags_.no_decoration
-    | imgui.WindowFlags_.no_background
-    | imgui.WindowFlags_.no_move
-    | imgui.WindowFlags_.no_scroll_with_mouse
-    | imgui.WindowFlags_.no_bring_to_front_on_focus
-)
 
 
 class Window:
@@ -41,12 +36,16 @@ class Window:
         self._frames_due = _SETTLING_FRAMES
         self._drawn_at = 0.0
         self._visits = 0
+        self._business: object = None
 
     def step(self) -> None:
         """Waits a moment at most for something to happen, and draws if anything did."""
         view, room = self.view, self.view.room
-        restless = (self._frames_due > 0 or room.animated) and view.display.visible
-        next_frame = self._drawn_at + _ANIMATION_SECONDS * (1.5 if room.flowing else 1.0)
+        room.use_spare_time(view.stage.renderer)
+        restless = (self._frames_due > 0 or is_animated(room.activity)) and view.display.visible
+        # While live frames are coming, they set the pace.
+        flowing = room.inputs.moving and room.shown is room.inputs.live
+        next_frame = self._drawn_at + _ANIMATION_SECONDS * (1.5 if flowing else 1.0)
         acted, exposed = view.display.wait(next_frame - time.monotonic() if restless else _IDLE_SECONDS)
         if picked := view.browser.answer():
             room.open(picked)
@@ -61,10 +60,18 @@ class Window:
         if acted or exposed or (view.display.visible and (changed or (restless and now >= next_frame))):
             self._drawn_at = now
             self._draw()
+            self._tidy_up()
+
+    def _tidy_up(self) -> None:
+        room = self.view.room
+        saving = room.saver and room.saver.video_progress is not None
+        business = (room.inputs.live and room.inputs.live.camera.width, type(room.activity), saving)
+        if business != self._business:
+            self._business = business
+            give_back_free_memory()
 
     def _start_afresh(self) -> None:
         self._visits = self.view.room.visits
-        self._panel.forget()
         self.view.turn_to(Page.GLASSES)
         self.view.typed.clear()
 
@@ -72,28 +79,27 @@ class Window:
         view, room, io = self.view, self.view.room, imgui.get_io()
         view.display.begin_frame()
         width, height = max(io.display_size.x, 320), max(io.display_size.y, 240)
-        view.kit.set_unit(unit_for(width, height, room.settings.current.larger_text))
-        imgui.set_next_window_pos((0, 0))
-        imgui.set_next_window_size((width, height))
-        imgui.begin("Try-on", None, _WHOLE_WINDOW)
-        key_held = handle_keys(view)
-        activity, tools = room.activity, bars.tools_for(view)
+        with view.kit.page(width, height, unit_for(width, height, room.settings.current.larger_text)):
+            key_held = handle_keys(view)
+            self._draw_parts(width, height)
+        view.display.set_title(f"{printable(room.selection.choice.name)} – Try-on")
+        view.display.end_frame()
+        self.frames_drawn += 1
+        busy = key_held or self._panel.gallery.unfinished
+        self._frames_due = _SETTLING_FRAMES if busy else self._frames_due - 1
+
+    def _draw_parts(self, width: float, height: float) -> None:
+        view, activity, tools = self.view, self.view.room.activity, bars.tools_for(self.view)
         layout = lay_out(width, height, view.kit.unit, len(tools), isinstance(activity, Review))
         clear_page()
         self._panel.gallery.unfinished = False
-        view.stage.draw(view.kit, layout.stage, room)
+        view.stage.draw(view.kit, layout.stage, view.room)
         self._panel.draw(view, layout.panel)
         if isinstance(activity, Review) and layout.timeline:
             bars.draw_timeline(view, layout.timeline, activity)
         bars.draw_pair(view, layout.pair)
         bars.draw_tools(view.kit, layout.tools, tools)
         bars.draw_header(view, layout.header)
-        imgui.end()
-        view.display.set_title(f"{printable(room.selection.choice.name)} – Try-on")
-        view.display.end_frame()
-        self.frames_drawn += 1
-        busy = key_held or self._panel.gallery.unfinished
-        self._frames_due = _SETTLING_FRAMES if busy else self._frames_due - 1
 
 
 @contextmanager
@@ -107,8 +113,12 @@ def open_window(opening: Opening) -> Iterator[Window]:
         display.full_screen = room.kiosk or room.settings.current.full_screen
         view = View(room, Kit(), Stage(stack.enter_context(Renderer())), display)
         stack.enter_context(closing(view.browser))
+        if room.saver:
+            stack.enter_context(closing(room.saver))
         try:
             yield Window(view)
+            if room.saver:
+                room.saver.finish()
         finally:
             room.change_settings(
                 window_size=display.windowed_size,

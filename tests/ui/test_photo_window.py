@@ -1,0 +1,210 @@
+"""The window on the demo portrait, as a newcomer with no camera meets it."""
+
+import json
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+
+import portrait
+from clips import save_clip
+from tryon.locations import DEMO_PORTRAIT, MODELS
+from window_driver import differ, wait_for
+
+DAMAGE_SETTINGS = """
+(Path.home() / "tryon").mkdir()
+(Path.home() / "tryon" / "settings.json").write_text("{")
+import shutil; shutil.which = lambda _: None  # No zenity, so that files are listed in the panel.
+"""
+
+
+@pytest.fixture(scope="module")
+def shared(launch):
+    with launch(before=DAMAGE_SETTINGS) as window:
+        window.first_message = window.ask("room.message.text")
+        window.until("room.shown and room.shown.faces")
+        yield window
+        window.run("room.start_again(); room.selection.wear('Rimless')")
+        window.resize(900, 640)
+        assert window.quit() == (0, "")
+        stored = json.loads((window.folder / "tryon" / "settings.json").read_text())
+        assert (stored["glasses"], stored["window_size"]) == ("Rimless", [900, 640])
+
+
+@pytest.fixture
+def window(shared):
+    shared.run("room.change_settings(favourites=()); room.start_again()")
+    shared.act("mousemove", 0, 0)
+    shared.until("selection.face and not room.inputs.moving and room.shown.faces[0].pd.source != 'typed'")
+    return shared
+
+
+def saved_pictures(window):
+    return sorted(
+        (window.folder / "Pictures" / "Try-on").glob("[!.]*.jpg"), key=lambda path: path.stat().st_mtime_ns
+    )
+
+
+def test_it_says_what_is_wrong_and_carries_on(window):
+    assert "settings were damaged" in window.first_message
+    assert "No camera" in window.ask("room.message.text")
+    window.click("yes")
+    assert window.ask("room.message") is None
+    assert not window.ask("room.mirrored")
+
+
+def test_the_arrow_keys_and_the_menu_swap_glasses(window):
+    names, first = window.ask("selection.listed()"), window.ask("selection.choice.name")
+    place, in_first = names.index(first), window.around_eyes()
+    window.press("Right")
+    assert window.title().startswith(names[place + 1])
+    assert differ(in_first, window.around_eyes())
+    window.click(f"pair {place}")
+    assert window.title().startswith(first)
+    assert not differ(in_first, window.around_eyes())
+    window.press("Left")
+    assert window.title().startswith(names[place - 1])
+
+
+def test_colours_and_lenses_show_and_stay_with_their_pair(window):
+    clear = window.around_eyes()
+    window.click("colour 2")
+    recoloured = window.around_eyes()
+    window.click("lens 1")
+    tinted = window.around_eyes()
+    assert differ(clear, recoloured) and tinted.mean() < recoloured.mean() - 15
+    window.press("Right", "Left")
+    assert not differ(tinted, window.around_eyes())
+
+
+def test_filters_and_favourites(window):
+    window.click("shape")
+    window.click("shape 1")
+    assert window.ask("{room.shelf.entries[name].shape for name in selection.listed()}") == {"aviator"}
+    window.click("favourite 0")
+    liked = window.ask("selection.listed()[0]")
+    window.click("size")
+    window.click("size 1")
+    assert window.ask("selection.listed()") == []
+    window.click("show all")
+    window.click("favourites")
+    assert window.ask("selection.listed()") == [liked]
+    assert json.loads((window.folder / "tryon" / "settings.json").read_text())["favourites"] == [liked]
+
+
+def test_a_typed_pd_resizes_the_glasses_and_typing_is_not_taken_for_keys(window):
+    before = window.around_eyes()
+    window.press("2")
+    window.click("pd")
+    window.enter("q1")
+    assert "40 to 85" in window.ask("room.message.text")
+    window.click("pd")
+    window.enter("52,5")
+    window.until("room.shown.faces[0].pd.mm == 52.5")
+    assert differ(before, window.around_eyes())
+    assert window.ask("selection.verdict(selection.choice).label") == "Wide"
+
+
+def test_sliders_by_mouse_and_by_keyboard(window):
+    before = window.around_eyes()
+    window.press("2")
+    x, y = window.place("Height")
+    window.drag((x, y), (x + 400, y))
+    assert window.ask("selection.look(0).height_mm") > 3
+    assert differ(before, window.around_eyes())
+    window.press("Tab")
+    for _ in range(12):
+        if window.ask("focused()") == "Tilt more":
+            break
+        window.press("Tab")
+    window.press("Return", "Escape")
+    assert window.ask("selection.look(0).tilt_degrees") == 1
+
+
+def test_the_card_is_marked_by_dragging_and_nudging(window):
+    window.press("2")
+    window.click("measure")
+    window.click("freeze")
+    pupils = np.array(window.ask("view.stage.places(room.shown.faces[0].pupils)"))
+    half_card = np.linalg.norm(pupils[1] - pupils[0]) / 2 * 85.6 / 55
+    for handle, side in enumerate((-1, 1)):
+        x, y = window.place(f"handle {handle}")
+        window.drag((x, y), (pupils[:, 0].mean() + side * half_card, y))
+    wide = window.ask("room.activity.reading.mm")
+    assert 55 < wide < 58
+    window.act("keydown", "shift")
+    window.press("Left")
+    window.act("keyup", "shift")
+    assert window.ask("room.activity.reading.mm") > wide + 1
+    window.click("accept")
+    window.until("room.shown.faces[0].pd.source == 'card'")
+
+
+def test_comparing_and_saving(window):
+    window.click("Save")
+    snapshot = cv2.imread(str(wait_for(lambda: saved_pictures(window))[0]))
+    assert differ(snapshot[150:260, 360:540], cv2.resize(portrait.PIXELS, (1024, 1024))[150:260, 360:540])
+    window.press("c", "c", "c")
+    assert window.ask("len({choice.name for choice in selection.choices})") == 4
+    window.click("remove compared 3")
+    window.click("compared 0")
+    window.press("Left")
+    worn = window.ask("[choice.name for choice in selection.choices]")
+    assert len(worn) == 3 and window.title().startswith(worn[0])
+    window.around_eyes()
+    window.press("s")
+    wait_for(lambda: len(saved_pictures(window)) == 2)
+    assert "Comparison" in saved_pictures(window)[1].name
+    window.press("Escape")
+    assert window.ask("len(selection.choices)") == 1
+
+
+def test_a_dropped_model_is_worn_and_reloads_when_saved(window, tmp_path):
+    model = tmp_path / "Ré ##%s.OBJ"
+    shutil.copy(MODELS / "panto" / "panto.obj", model)
+    window.drop(model)
+    window.until("selection.entry.path.suffix == '.OBJ'")
+    assert "##%s" in window.title()
+    before = window.around_eyes()
+    window.run("old = selection.look(0).glasses")
+    model.write_text("nothing of use")
+    window.until("room.message and 'Ré ##%s.OBJ' in room.message.text and room.shelf.failures")
+    assert not differ(before, window.around_eyes())
+    shutil.copy(MODELS / "thick-square" / "thick-square.obj", model)
+    window.until("selection.look(0).glasses is not old")
+    assert differ(before, window.around_eyes())
+
+
+def test_a_bad_file_changes_nothing_and_a_video_opens_from_the_menu(window):
+    (window.folder / "empty.jpg").touch()
+    window.drop(window.folder / "empty.jpg")
+    window.until("room.message and room.message.text.startswith('empty.jpg: the file is empty')")
+    assert window.ask("bool(room.shown.faces)")
+    save_clip(window.folder / "turn.mp4", [portrait.moved((300 + n, 200))[0] for n in range(3)])
+    window.press("o")
+    window.click(f"file {window.ask('[name for _, name in view.browser._listing]').index('turn.mp4')}")
+    window.until("room.inputs.moving and room.shown.faces")
+    window.press("space")
+    assert window.ask("room.inputs.paused") and not window.ask("room.mirrored")
+    window.drop(DEMO_PORTRAIT)
+    window.until("not room.inputs.moving")
+    window.click("Camera")
+
+
+def test_nothing_is_drawn_while_nothing_changes(window):
+    window.until("len(room.shelf.previews) == len(room.shelf.entries) and not room.shelf._busy and settled()")
+    drawn = [window.ask("window.frames_drawn") for _ in range(12)]
+    assert drawn[-1] == drawn[-6]
+
+
+@pytest.mark.parametrize("size", [(800, 600), (720, 1200), (1280, 720)])
+def test_no_control_is_on_the_picture_or_off_the_screen(window, size):
+    window.resize(*size)
+    stage = window.ask("view.stage.area")
+    assert stage.width * stage.height > 0.36 * size[0] * size[1]
+    for page in "123":
+        window.press(page)
+        for name, (left, top, right, bottom) in window.ask("places").items():
+            assert 0 <= left < right <= size[0], name
+            assert left >= stage.right or top >= stage.bottom or bottom <= stage.top, name
