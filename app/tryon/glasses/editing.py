@@ -26,9 +26,9 @@ def with_vertices(surface: Surface, chosen: np.ndarray, triangles: np.ndarray) -
     """The `chosen` vertices of `surface`, with new triangles that count among them."""
     return replace(
         surface,
-        vertices=surface.vertices[chosen],
+        vertices=surface.vertices.take(chosen, axis=0),
         triangles=triangles,
-        normals=surface.normals[chosen],
+        normals=surface.normals.take(chosen, axis=0),
         uv=None if surface.uv is None else surface.uv[chosen],
         colors=None if surface.colors is None else surface.colors[chosen],
     )
@@ -36,10 +36,10 @@ def with_vertices(surface: Surface, chosen: np.ndarray, triangles: np.ndarray) -
 
 def selected(surface: Surface, kept: np.ndarray) -> Surface:
     """The triangles marked in `kept`, with only the vertices that they use."""
-    triangles = surface.triangles[kept]
+    triangles = surface.triangles.compress(kept, axis=0)
     used = np.zeros(len(surface.vertices), dtype=bool)
     used[triangles] = True
-    return with_vertices(surface, used, (np.cumsum(used) - 1)[triangles])
+    return with_vertices(surface, np.flatnonzero(used), (np.cumsum(used) - 1)[triangles])
 
 
 def joined(surfaces: Sequence[Surface]) -> Surface:

@@ -33,7 +33,8 @@ def bounds(points: np.ndarray) -> np.ndarray:
 def area_vectors(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     """Each triangle's normal, as long as its area."""
     first, second, third = (points.take(corner, axis=0) for corner in triangles.T)
-    return 0.5 * np.cross(second - first, third - first)
+    (a, b, c), (d, e, f) = (second - first).T, (third - first).T
+    return 0.5 * np.stack([b * f - c * e, c * d - a * f, a * e - b * d], axis=1)
 
 
 def group_sums(groups: np.ndarray, vectors: np.ndarray, count: int) -> np.ndarray:
@@ -60,9 +61,9 @@ def weld(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     low, high = bounds(points)
     cells = np.rint((points - low) * (_WELD_STEPS / ((high - low).max() or 1.0))).astype(np.int64)
     keys, inverse = np.unique(cells[:, 0] << 42 | cells[:, 1] << 21 | cells[:, 2], return_inverse=True)
-    distinct = np.empty((len(keys), 3))
-    distinct[inverse] = points
-    return distinct, inverse
+    examples = np.empty(len(keys), dtype=np.int64)
+    examples[inverse] = np.arange(len(points))
+    return points.take(examples, axis=0).astype(float, copy=False), inverse
 
 
 def connected_labels(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:

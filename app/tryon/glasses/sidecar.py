@@ -49,7 +49,7 @@ class Sidecar(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     lenses: tuple[str, ...] | str | None = None
     """Names of materials or parts. An empty list says that there are no lenses."""
     ignore: tuple[str, ...] | str | None = None
-    """Names of materials or parts to leave out, in place of the search for scenery."""
+    """Names of materials or parts to leave out. Nothing else is then taken for scenery."""
     lens_style: str | None = None
     colourways: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
     sizes: dict[str, str] = msgspec.field(default_factory=dict)

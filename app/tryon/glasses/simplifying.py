@@ -1,33 +1,31 @@
 """Brings a dense model down to what software OpenGL draws within a frame."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from tryon.glasses.editing import joined, packed
-from tryon.glasses.geometry import bounds, connected_labels, corner_normals, group_sums, weld
-from tryon.glasses.model import Part, Role
-from tryon.glasses.surface import Material, Surface
+from tryon.glasses.collapsing import collapse_edges
+from tryon.glasses.editing import joined, packed, with_vertices
+from tryon.glasses.geometry import corner_normals, weld
+from tryon.glasses.model import Part
+from tryon.glasses.surface import Material, Surface, linear_from_srgb
 
 TRIANGLE_BUDGET = 18_000
 PART_BUDGET = 48
 """Each part is a draw call."""
 
-_CREASE = np.radians(65)
-"""Wide enough that a wire left with six sides still looks round."""
-_CLAIMS = {Role.FRONT: 1.0, Role.LENS: 0.35, Role.RIGHT_SIDE: 0.5, Role.LEFT_SIDE: 0.5}
-_LIBRARY = threading.Lock()  # fast_simplification keeps its mesh in globals.
+_CREASE = np.radians(55)
+"""Wide enough that a wire left with seven sides still looks round."""
 
 
 def within_budget(parts: Sequence[Part], budget: int = TRIANGLE_BUDGET) -> tuple[Part, ...]:
     """The parts packed for drawing, and simplified if together they are over `budget` triangles."""
     if len(parts) > PART_BUDGET:
         parts = _merged(parts)
-    surfaces = [
-        _simplified(part.surface, share) for part, share in zip(parts, _shares(parts, budget), strict=True)
-    ]
+    surfaces = [part.surface for part in parts]
+    if sum(len(surface.triangles) for surface in surfaces) > budget:
+        surfaces = _simplified(surfaces, budget)
     pairs = zip(parts, surfaces, strict=True)
     return tuple(Part(packed(surface), part.role) for part, surface in pairs if len(surface.triangles))
 
@@ -44,87 +42,49 @@ def _merged(parts: Sequence[Part]) -> list[Part]:
     return [Part(joined(surfaces), key[0]) for key, surfaces in groups.items()]
 
 
-def _shares(parts: Sequence[Part], budget: int) -> list[int]:
-    """Small parts stay whole. Large ones share the rest; lenses, being smooth sheets, need little."""
-    counts = np.array([len(part.surface.triangles) for part in parts])
-    claims = np.sqrt(counts) * [_CLAIMS[part.role] for part in parts]
-    whole = np.zeros(len(parts), dtype=bool)
-    while not whole.all():
-        shares = claims * (budget - counts[whole].sum()) / claims[~whole].sum()
-        if not (counts <= shares)[~whole].any():
-            return np.where(whole, counts, shares).astype(int).tolist()
-        whole |= counts <= shares
-    return counts.tolist()
+def _simplified(surfaces: Sequence[Surface], budget: int) -> list[Surface]:
+    """All at once, so that triangles are spent wherever the shape needs them most."""
+    surfaces = [_stitched(surface) for surface in surfaces]
+    whole = joined([replace(surface, uv=None, colors=None) for surface in surfaces])
+    triangles, survivors = collapse_edges(whole.vertices, whole.triangles, budget)
+    owners = np.searchsorted(np.cumsum([len(s.triangles) for s in surfaces]), survivors, side="right")
+
+    light, first_vertex = [], 0
+    for number, surface in enumerate(surfaces):
+        corners = triangles[owners == number].ravel() - first_vertex
+        first_vertex += len(surface.vertices)
+        surface = with_vertices(surface, corners, np.arange(len(corners)).reshape(-1, 3))
+        if len(corners):
+            points, index = weld(surface.vertices)
+            surface = replace(surface, normals=corner_normals(points, index.reshape(-1, 3), _CREASE))
+        light.append(surface)
+    return light
 
 
-def _simplified(surface: Surface, allowed: int) -> Surface:
-    if len(surface.triangles) <= allowed:
+def _stitched(surface: Surface) -> Surface:
+    """With vertices joined across creases, but not across seams in the texture or the colours."""
+    if surface.material.texture is None:
+        surface = replace(surface, uv=None)
+    points, by_place = weld(surface.vertices)
+    index = by_place
+    for paint in (surface.uv, surface.colors):
+        if paint is not None:
+            padded = np.pad(paint, ((0, 0), (0, 3 - paint.shape[1])))
+            index = np.unique(index << 32 | weld(padded)[1], return_inverse=True)[1]
+    if index.max() > 2 * len(points):  # Nearly all seam, as in some scans: no edge could collapse.
+        surface, index = _baked(surface), by_place
+    examples = np.empty(index.max() + 1, dtype=np.int64)
+    examples[index] = np.arange(len(index))
+    return with_vertices(surface, examples, index[surface.triangles])
+
+
+def _baked(surface: Surface) -> Surface:
+    """With its texture turned into vertex colours."""
+    texture = surface.material.texture
+    if texture is None or surface.uv is None:
         return surface
-    points, index = weld(surface.vertices)
-    triangles = _distinct(index[surface.triangles])
-    # Open edges are held if they can be: the outline of a flat lens costs nothing to collapse.
-    for hold_edges in (True, False):
-        if len(triangles) > allowed:
-            points, triangles = _collapsed(points, triangles, int(0.97 * allowed), hold_edges)
-    cells = 512.0
-    while len(triangles) > allowed:
-        points, triangles = _clustered(points, triangles, cells)
-        cells /= 1.3
-
-    corners = points[triangles.ravel()]
-    normals = corner_normals(points, triangles, _CREASE)
-    light = Surface(surface.name, corners, np.arange(len(corners)).reshape(-1, 3), normals, surface.material)
-    textured = surface.uv is not None and surface.material.texture is not None
-    return _repainted(light, surface) if len(corners) and (textured or surface.colors is not None) else light
-
-
-def _distinct(triangles: np.ndarray) -> np.ndarray:
-    """Without those that have lost a corner, or that repeat another, as two-sided faces do."""
-    a, b, c = np.sort(triangles, axis=1).astype(np.int64).T
-    edge = np.unique(a << 32 | b, return_inverse=True)[1]
-    first = np.sort(np.unique(edge << 32 | c, return_index=True)[1])
-    return triangles[first[((a != b) & (b != c))[first]]]
-
-
-def _collapsed(
-    points: np.ndarray, triangles: np.ndarray, target: int, hold_edges: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    import fast_simplification
-
-    with _LIBRARY:
-        return fast_simplification.simplify(
-            points, triangles, target_count=max(target, 1), preserve_border=hold_edges
-        )
-
-
-def _clustered(points: np.ndarray, triangles: np.ndarray, cells: float) -> tuple[np.ndarray, np.ndarray]:
-    """Joins the points in each cell of a grid. Coarse, but it works on a heap of loose triangles too."""
-    low, high = bounds(points)
-    _, index = weld(np.floor((points - low) * cells / (high - low).max()))
-    counts = np.bincount(index)
-    return group_sums(index, points, len(counts)) / counts[:, None], _distinct(index[triangles])
-
-
-def _repainted(light: Surface, dense: Surface) -> Surface:
-    """Each corner takes the texture point and colour of the nearest vertex of the dense surface.
-
-    All three corners of a triangle look within one island of the texture, or the triangle would
-    smear everything that lies between two islands.
-    """
-    from scipy.spatial import KDTree
-
-    position = weld(dense.vertices)[1]
-    seam = 0 if dense.uv is None else weld(np.column_stack([dense.uv, np.zeros(len(dense.uv))]))[1]
-    _, first, index = np.unique(position << 32 | seam, return_index=True, return_inverse=True)
-    triangles, points = index[dense.triangles], dense.vertices[first]
-    island = connected_labels(len(first), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
-
-    def nearest(among: np.ndarray, to: np.ndarray) -> np.ndarray:
-        return KDTree(among, balanced_tree=False).query(to)[1]
-
-    under = nearest(points[triangles].mean(axis=1), light.vertices.reshape(-1, 3, 3).mean(axis=1))
-    apart = 10 * np.ptp(points)
-    wanted = np.column_stack([light.vertices, apart * np.repeat(island[triangles[under, 0]], 3)])
-    source = first[nearest(np.column_stack([points, apart * island]), wanted)]
-    uv, colors = (None if values is None else values[source] for values in (dense.uv, dense.colors))
-    return replace(light, uv=uv, colors=colors)
+    height, width = texture.shape[:2]
+    columns, rows = np.floor(surface.uv * (width, -height)).astype(np.int64).T
+    colors = linear_from_srgb(texture[rows % height, columns % width, :3] / 255)
+    colors *= 1 if surface.colors is None else surface.colors
+    return replace(surface, material=replace(surface.material, texture=None), uv=None, colors=colors)

@@ -11,6 +11,7 @@ from tryon.glasses.alignment.mesh import Mesh, welded_mesh
 from tryon.glasses.alignment.orientation import SAMPLES, Orientation, find_orientation
 from tryon.glasses.alignment.scale import choose_scale
 from tryon.glasses.alignment.scenery import find_glasses_among
+from tryon.glasses.alignment.unfolding import Swing
 from tryon.glasses.editing import joined, moved, selected
 from tryon.glasses.formats.limits import BadModel
 from tryon.glasses.geometry import affine, apply, bounds
@@ -73,28 +74,44 @@ class _Aligner:
             or not mesh.areas.sum() > 1e-12 * np.ptp(bounds(mesh.points), axis=0).max() ** 2 > 1e-36
         ):
             raise BadModel("the model has no surface with any area")
-        if sidecar.ignore is None and (found := find_glasses_among(mesh, up, front)):
-            kept, orientation = found
-            if not kept.all():
-                names = _listed(self._drop(~kept))
-                self._warnings.append(
-                    f"{np.count_nonzero(~kept):,} triangles of scenery were left out{names}."
-                )
-                mesh = welded_mesh(self._surfaces)
-            return mesh, orientation
-        return mesh, find_orientation(mesh.sample(SAMPLES)[0], up, front)
+        found = find_glasses_among(mesh)
+        if found is None:
+            return mesh, find_orientation(mesh.sample(SAMPLES)[0], up, front)
+        scenery = ~found.pieces & (sidecar.ignore is None)
+        if scenery.any() or found.swings:
+            mesh = self._rearranged(mesh, scenery, found.swings)
+        given = up is not None or front is not None
+        return mesh, find_orientation(found.samples, up, front) if given else found.orientation
+
+    def _rearranged(self, mesh: Mesh, scenery: np.ndarray, swings: Sequence[Swing]) -> Mesh:
+        """Without the pieces of scenery, and with the sides swung open."""
+        unwanted = scenery[mesh.piece_of]
+        opened = []
+        for swing in swings:
+            moving = swing.pieces[mesh.piece_of]
+            opened += [
+                moved(selected(s, own), swing.matrix) for s, own in self._per_surface(moving) if own.any()
+            ]
+            unwanted |= moving
+        if scenery.any():
+            gone = [
+                s.name.rpartition("/")[2] for s, own in self._per_surface(scenery[mesh.piece_of]) if own.all()
+            ]
+            count = np.count_nonzero(scenery[mesh.piece_of])
+            self._warnings.append(f"{count:,} triangles of scenery were left out{_listed(gone)}.")
+        if swings:
+            self._guesses.append("The sides were folded, and have been opened.")
+        self._drop(unwanted)
+        self._surfaces += opened
+        return welded_mesh(self._surfaces)
 
     def _per_surface(self, values: np.ndarray) -> list[tuple[Surface, np.ndarray]]:
         ends = np.cumsum([len(surface.triangles) for surface in self._surfaces])
         return list(zip(self._surfaces, np.split(values, ends[:-1]), strict=True))
 
-    def _drop(self, unwanted: np.ndarray) -> list[str]:
-        """Takes these triangles away, and returns the names of the surfaces that went whole."""
+    def _drop(self, unwanted: np.ndarray) -> None:
         pairs = self._per_surface(unwanted)
-        self._surfaces = [
-            selected(surface, ~own) if own.any() else surface for surface, own in pairs if not own.all()
-        ]
-        return [surface.name.rpartition("/")[2] for surface, own in pairs if own.all()]
+        self._surfaces = [selected(s, ~own) if own.any() else s for s, own in pairs if not own.all()]
 
     def _named(self, names: Sequence[str] | str, key: str) -> np.ndarray:
         """The triangles of the parts or materials with these names, in any letter case."""

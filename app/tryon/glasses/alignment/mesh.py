@@ -48,8 +48,8 @@ class Mesh:
     def points_of(self, chosen: np.ndarray) -> np.ndarray:
         """The corners of the chosen triangles, once each."""
         used = np.zeros(len(self.points), dtype=bool)
-        used[self.triangles[chosen]] = True
-        return self.points[used]
+        used[self.triangles.compress(chosen, axis=0)] = True
+        return self.points.compress(used, axis=0)
 
     def coordinates(self, axis: int) -> np.ndarray:
         """(3, m): one coordinate of each corner of every triangle."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM
-from tryon.glasses.alignment.symmetry import find_mirror
+from tryon.glasses.alignment.symmetry import Mirror, find_mirror
 from tryon.glasses.geometry import affine, apply, lengths, rotation_about, unit
 
 SAMPLES = 12_000
 
+_MOST_ASYMMETRY = 0.03
 _X = np.array([1.0, 0.0, 0.0])
 _SNAP = math.cos(math.radians(12))
 """Sides slope a little by design, so a file's axis this close to them is taken to be meant."""
@@ -22,6 +23,8 @@ class Orientation:
     """4×4 to head axes, with the front at its nominal width, about x = 0 and just behind z = 0."""
     doubt: str | None
     """Why this doesn't look like glasses; None if it does."""
+    sides_open: bool
+    """True only for glasses whose sides run back on both hands, clear of the head."""
 
     @property
     def scale(self) -> float:
@@ -37,6 +40,23 @@ def find_orientation(
 ) -> Orientation:
     """From points spread over the surface. An `up` or `front` that is given is kept."""
     mirror = find_mirror(samples)
+    matrix = _placed(samples, mirror, up, front)
+    if not mirror.exact:
+        # Sides set at different angles pull the plane askew, so the front alone decides it.
+        rims = samples[apply(matrix, samples)[:, 2] > -28]
+        if len(rims) > len(samples) / 8 and (closer := find_mirror(rims)).error < mirror.error:
+            matrix = _placed(samples, closer, up, front)
+            mirror = closer if closer.exact else mirror
+    points = apply(matrix, samples)
+    doubt = "it is not symmetrical" if mirror.error > _MOST_ASYMMETRY else _doubt(points)
+    behind = np.abs(points[points[:, 2] < -45, 0])
+    sides_open = not doubt and _has_sides(points) and bool(np.mean(behind < 15) < 0.02)
+    return Orientation(matrix, None if up is not None and front is not None else doubt, sides_open)
+
+
+def _placed(
+    samples: np.ndarray, mirror: Mirror, up: np.ndarray | None, front: np.ndarray | None
+) -> np.ndarray:
     across = mirror.normal
     other = unit(np.cross(across, np.eye(3)[np.abs(across).argmin()]))
     rotation = np.array([across, other, np.cross(across, other)])
@@ -44,19 +64,12 @@ def find_orientation(
     centre += (mirror.offset - centre @ across) * across
     centred = samples - centre
 
-    rotation = _facing_forwards(centred @ rotation.T) @ rotation
-    rotation = _snapped(rotation)
+    rotation = _snapped(_facing_forwards(centred @ rotation.T) @ rotation)
     if _uprightness(_nominal(centred @ rotation.T)) < 0:
         rotation = rotation * [[-1], [-1], [1]]
     rotation = _overridden(rotation, up, front)
-
     matrix = affine(rotation, -rotation @ centre)
-    matrix = _to_nominal(apply(matrix, samples)) @ matrix
-    if up is not None and front is not None:
-        return Orientation(matrix, None)
-    return Orientation(
-        matrix, "it is not symmetrical" if mirror.error > 0.03 else _doubt(apply(matrix, samples))
-    )
+    return _to_nominal(apply(matrix, samples)) @ matrix
 
 
 def _to_nominal(points: np.ndarray) -> np.ndarray:
@@ -107,7 +120,7 @@ def _snapped(rotation: np.ndarray) -> np.ndarray:
     row, axis = divmod(int(np.abs(rotation[1:]).argmax()), 3)
     wanted = np.eye(3)[axis] * np.sign(rotation[1 + row, axis])
     level = unit(wanted - (wanted @ across) * across)
-    if level @ rotation[1 + row] < _SNAP or level @ wanted < _SNAP:
+    if level @ rotation[1 + row] < _SNAP or abs(wanted @ across) > 0.02:
         return rotation
     upward, forward = (level, np.cross(across, level)) if row == 0 else (np.cross(level, across), level)
     return np.array([across, upward, forward])

@@ -2,31 +2,58 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM, Mesh
 from tryon.glasses.alignment.orientation import SAMPLES, Orientation, find_orientation
-from tryon.glasses.geometry import area_vectors, bounds, connected_labels
+from tryon.glasses.alignment.unfolding import Swing, ways_to_open
+from tryon.glasses.geometry import apply, area_vectors, bounds, connected_labels
 
 _MAX_TRIES = 10
 _CELLS = 14
 """Pieces belong together if they touch neighbouring cells of a grid this many across."""
 
 
-def find_glasses_among(
-    mesh: Mesh, up: np.ndarray | None, front: np.ndarray | None
-) -> tuple[np.ndarray, Orientation] | None:
-    """The triangles of the first group of pieces that looks like glasses, and how it lies."""
+@dataclass(frozen=True, eq=False)
+class Found:
+    pieces: np.ndarray
+    """For each piece of the mesh, whether it is part of the glasses."""
+    samples: np.ndarray
+    """Points all over them, with the sides open."""
+    orientation: Orientation
+    swings: tuple[Swing, ...] = ()
+
+
+def find_glasses_among(mesh: Mesh) -> Found | None:
+    """The first group of pieces that looks like glasses."""
     groups = _groups(mesh, np.ones(mesh.piece_count, dtype=bool), np.inf)
     for pieces, narrowest_dropped in itertools.islice(groups, _MAX_TRIES):
-        kept = pieces[mesh.piece_of]
-        samples, _ = mesh.sample(SAMPLES, kept)
-        found = find_orientation(samples)
+        found = _best_pose(mesh, pieces)
+        lie = found.orientation
         # A slab that is small beside the rest was a lens, and not a floor.
-        if not found.doubt and narrowest_dropped * found.scale > 0.45 * NOMINAL_WIDTH_MM:
-            return kept, found if up is None and front is None else find_orientation(samples, up, front)
+        if lie.doubt or narrowest_dropped * lie.scale < 0.45 * NOMINAL_WIDTH_MM:
+            continue
+        # Many things look like a front alone, so that must be most of its file.
+        if lie.sides_open or pieces[mesh.piece_of].mean() > 0.5:
+            return found
     return None
+
+
+def _best_pose(mesh: Mesh, pieces: np.ndarray) -> Found:
+    samples, triangles = mesh.sample(SAMPLES, pieces[mesh.piece_of])
+    as_posed = Found(pieces, samples, find_orientation(samples))
+    if as_posed.orientation.sides_open:
+        return as_posed
+    for swings in itertools.islice(ways_to_open(mesh, pieces), 3):
+        opened = samples.copy()
+        for swing in swings:
+            own = swing.pieces[mesh.piece_of[triangles]]
+            opened[own] = apply(swing.matrix, samples[own])
+        if (orientation := find_orientation(opened)).sides_open:
+            return Found(pieces, opened, orientation, swings)
+    return as_posed
 
 
 def _groups(mesh: Mesh, pieces: np.ndarray, narrowest: float) -> Iterator[tuple[np.ndarray, float]]:

@@ -19,6 +19,8 @@ class Mirror:
     offset: float
     error: float
     """The typical distance from a mirrored point to the surface, as a share of the model's length."""
+    exact: bool
+    """Whether the error is no more than the spacing of the samples explains."""
 
 
 def find_mirror(samples: np.ndarray) -> Mirror:
@@ -35,7 +37,7 @@ def find_mirror(samples: np.ndarray) -> Mirror:
         ]
 
     (best,) = best_of(np.eye(3), 1, steps=2) or best_of(principal, 1, steps=2)
-    if best.error > 1.15 * cloud.spacing or np.abs(best.normal).max() < _SNAP:
+    if not best.exact or np.abs(best.normal).max() < _SNAP:
         # Width and depth are much alike, so the principal axes may lie anywhere in their plane.
         angles = np.radians(np.arange(0, 180, 15))[:, None]
         starts = best_of(np.cos(angles) * principal[0] + np.sin(angles) * principal[1], 3, steps=0)
@@ -44,7 +46,7 @@ def find_mirror(samples: np.ndarray) -> Mirror:
     normal = best.normal
     if np.abs(normal).max() >= _SNAP:
         normal = normal.round()
-    return Mirror(normal, best.offset * length + centre @ normal, best.error)
+    return Mirror(normal, best.offset * length + centre @ normal, best.error, best.exact)
 
 
 class _Cloud:
@@ -52,7 +54,7 @@ class _Cloud:
         self.points = points
         self._probes, self._targets = points[:_PROBES], points[_PROBES : _PROBES + _TARGETS]
         self._table = np.vstack([-2 * self._targets.T, dots(self._targets, self._targets)]).astype(np.float32)
-        self.spacing = self._matches(self._probes)[1].mean()
+        self._spacing = self._matches(self._probes)[1].mean()
         """The error of a perfect mirror."""
 
     def fitted(self, normal: np.ndarray, steps: int) -> Mirror:
@@ -62,7 +64,7 @@ class _Cloud:
             heights = self._probes @ normal - offset
             partners, gaps = self._matches(self._probes - 2 * heights[:, None] * normal)
             if step < steps:
-                close = gaps <= max(np.quantile(gaps, 0.75), 3 * self.spacing)
+                close = gaps <= max(np.quantile(gaps, 0.75), 3 * self._spacing)
                 spans = (self._probes - partners)[close] * np.sign(heights[close])[:, None]
                 middles = (self._probes + partners)[close] / 2
                 centred = middles - middles.mean(axis=0)
@@ -70,7 +72,7 @@ class _Cloud:
                 better = np.linalg.eigh(4 * centred.T @ centred - spans.T @ spans)[1][:, 0]
                 normal = unit(better * np.copysign(1, better @ normal))
                 offset = float(middles.mean(axis=0) @ normal)
-        return Mirror(normal, offset, float(gaps.mean()))
+        return Mirror(normal, offset, float(gaps.mean()), bool(gaps.mean() < 1.15 * self._spacing))
 
     def _matches(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         padded = np.column_stack([points, np.ones(len(points))]).astype(np.float32)

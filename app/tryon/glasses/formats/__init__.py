@@ -20,8 +20,8 @@ _READERS = {
     ".vrml": ("vrml", "read_vrml"),
     ".glb": ("gltf", "read_gltf"),
     ".gltf": ("gltf", "read_gltf"),
-    ".ply": ("bare_meshes", "read_ply"),
-    ".stl": ("bare_meshes", "read_stl"),
+    ".ply": ("ply", "read_ply"),
+    ".stl": ("stl", "read_stl"),
 }
 MODEL_SUFFIXES = tuple(_READERS)
 """In lower case; files may use either."""

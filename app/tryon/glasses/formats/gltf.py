@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from tryon.glasses.editing import moved
-from tryon.glasses.formats.bare_meshes import checked_triangles, indexed_surface, library_errors
 from tryon.glasses.formats.folder import ModelFolder
 from tryon.glasses.formats.gltf_materials import GltfMaterials
+from tryon.glasses.formats.indexed import checked_triangles, indexed_surface, library_errors
 from tryon.glasses.formats.limits import MAX_NESTING, MAX_NODES, MAX_SURFACES, BadModel, Tally, check_limit
 from tryon.glasses.geometry import affine, rotation_about
 from tryon.glasses.surface import Surface
@@ -89,7 +89,7 @@ def _placed_meshes(tree: Json) -> Iterator[tuple[int, np.ndarray, str]]:
             raise BadModel(f"node {number} is in the scene more than once")
         seen.add(number)
         node = nodes[number]
-        matrix, name = above @ _matrix(node), f"{name}/{str(node.get('name', ''))[:100]}".strip("/")
+        matrix, name = above @ _matrix(node), f"{name[-400:]}/{str(node.get('name', ''))[:100]}".strip("/")
         waiting += [(child, matrix, name, depth + 1) for child in reversed(node.get("children", ()))]
         if "mesh" in node:
             yield node["mesh"], matrix, f"{name}/{tree['meshes'][node['mesh']].get('name', '')}".strip("/")

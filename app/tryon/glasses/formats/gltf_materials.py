@@ -15,6 +15,7 @@ from tryon.glasses.surface import Material, Surface, linear_from_srgb
 
 Json = dict[str, Any]
 
+_OPAQUE = np.array([0, 0, 0, 255], np.uint8)
 _GLASS_OPACITY = (0.04, 0.97)
 """From clear glass, which still reflects, to the darkest sunglasses."""
 
@@ -72,8 +73,8 @@ class GltfMaterials:
             color = stand_in_color(color)
         if written.get("alphaMode", "OPAQUE") == "OPAQUE":
             alpha = 1.0
-            if texture is not None and texture[..., 3].min() < 255:
-                texture = texture | np.array([0, 0, 0, 255], np.uint8)
+            if (image := texture) is not None and image[..., 3].min() < 255:
+                texture = self._textures.once(("opaque", id(image)), lambda: image | _OPAQUE)
 
         # The renderer takes one value of each for a material, so their maps are averaged.
         _, roughness, metallic = self._mean(shading.get("metallicRoughnessTexture"), missing=(0, 0.4, 0))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tryon.glasses.formats.folder import ModelFolder
-from tryon.glasses.formats.phong import looks_metallic, plain_material, stand_in_color, with_opacity_map
+from tryon.glasses.formats.phong import looks_metallic, plain_material, stand_in_color
 from tryon.glasses.formats.textures import Textures
 from tryon.glasses.surface import Material, linear_color
 
@@ -100,5 +100,16 @@ def _with_maps(material: Material, statements: Statements, textures: Textures, w
         material = replace(material, color=(1.0, 1.0, 1.0), texture=texture)
     elif statements.get("map_kd"):
         material = replace(material, color=stand_in_color(material.color))
-    mask = image("map_d")
-    return material if mask is None else with_opacity_map(material, mask)
+    if (mask := image("map_d")) is not None:
+        material = replace(
+            material, texture=textures.once((id(texture), id(mask)), lambda: _masked(texture, mask))
+        )
+    return material
+
+
+def _masked(texture: np.ndarray | None, mask: np.ndarray) -> np.ndarray:
+    """Puts the mask's alpha, or else its brightness, into the texture's alpha."""
+    masked = np.full_like(mask, 255) if texture is None else texture.copy()
+    rows, columns = (np.arange(masked.shape[a]) * mask.shape[a] // masked.shape[a] for a in (0, 1))
+    masked[..., 3] = mask[..., 3 if mask[..., 3].min() < 255 else 1][np.ix_(rows, columns)]
+    return masked

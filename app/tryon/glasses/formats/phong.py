@@ -1,7 +1,5 @@
 """Fills in what older formats, and incomplete files, leave unsaid about a material."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from tryon.glasses.surface import Color, Material
@@ -25,11 +23,3 @@ def looks_metallic(diffuse: np.ndarray, specular: np.ndarray) -> bool:
     if specular.max() < 0.5 or np.ptp(specular) < 0.2 * specular.max() or diffuse.max() <= 0:
         return False
     return bool(np.abs(diffuse / diffuse.max() - specular / specular.max()).max() < 0.3)
-
-
-def with_opacity_map(material: Material, mask: np.ndarray) -> Material:
-    """Puts the mask's alpha, or else its brightness, into the alpha of the material's texture."""
-    texture = np.full_like(mask, 255) if material.texture is None else material.texture.copy()
-    rows, columns = (np.arange(texture.shape[a]) * mask.shape[a] // texture.shape[a] for a in (0, 1))
-    texture[..., 3] = mask[..., 3 if mask[..., 3].min() < 255 else 1][np.ix_(rows, columns)]
-    return replace(material, texture=texture)

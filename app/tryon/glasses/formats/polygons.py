@@ -38,8 +38,26 @@ def polygon_surface(polygons: Polygons, crease: float = CREASE_RADIANS, clockwis
         for values in (polygons.normals, polygons.uv, polygons.colors)
     )
     normals = completed_normals(points, corners.reshape(-1, 3), normals, crease)
-    triangles = np.arange(len(corners)).reshape(-1, 3)
-    return Surface("", points.take(corners, axis=0), triangles, normals, uv=uv, colors=colors)
+    if crease <= 0 and polygons.normals is None:
+        triangles = np.arange(len(corners)).reshape(-1, 3)
+        return Surface("", points.take(corners, axis=0), triangles, normals, uv=uv, colors=colors)
+    kept, vertex_of = _shared(corners, [values for values in (normals, uv, colors) if values is not None])
+    uv, colors = (None if values is None else values.take(kept, axis=0) for values in (uv, colors))
+    vertices, normals = points.take(corners[kept], axis=0), normals.take(kept, axis=0)
+    return Surface("", vertices, vertex_of.reshape(-1, 3), normals, uv=uv, colors=colors)
+
+
+def _shared(corners: np.ndarray, attributes: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The corners that become vertices, and each corner's vertex. Most of those at one point share."""
+    own = np.arange(len(corners))
+    last_at = np.empty(corners.max(initial=0) + 1, dtype=np.int64)
+    last_at[corners] = own
+    like = last_at[corners]
+    for values in attributes:
+        difference = values - values.take(last_at[corners], axis=0)
+        like = np.where(dots(difference, difference) < 1e-12, like, own)
+    kept = like == own
+    return np.flatnonzero(kept), (np.cumsum(kept) - 1)[like]
 
 
 def completed_normals(

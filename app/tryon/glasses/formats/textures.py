@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
 
@@ -32,11 +32,16 @@ class Textures:
         return None
 
     def from_bytes(self, key: Hashable, content: bytes, name: str) -> np.ndarray | None:
+        texture = self.once(key, lambda: _decode(content))
+        if texture is None:
+            self._folder.warn(f"The texture {name} is damaged or too large; a plain colour is used.")
+        return texture
+
+    def once(self, key: Hashable, make: Callable[[], np.ndarray | None]) -> np.ndarray | None:
+        """Every texture is made here, so that all count against the limit and none is held twice."""
         if key not in self._decoded:
             check_limit(len(self._decoded) + 1, MAX_TEXTURES, "textures")
-            self._decoded[key] = _decode(content)
-            if self._decoded[key] is None:
-                self._folder.warn(f"The texture {name} is damaged or too large; a plain colour is used.")
+            self._decoded[key] = make()
         return self._decoded[key]
 
 

@@ -35,7 +35,11 @@ def textured(material: Material, node: Node | None, textures: Textures) -> Mater
     if node is None:
         return material
     references = node.strings("url") + node.strings("filename")
-    texture = textures.from_files(references, node.source.within) if references else _written_image(node)
+    texture = None
+    if references:
+        texture = textures.from_files(references, node.source.within)
+    elif len(node.numbers("image")) > 3:
+        texture = textures.once(id(node.fields["image"]), lambda: _written_image(node))
     if texture is None:
         return replace(material, color=stand_in_color(material.color)) if references else material
     # In VRML97 a grey texture shades the material's colour, and a coloured one replaces it.
@@ -46,7 +50,7 @@ def textured(material: Material, node: Node | None, textures: Textures) -> Mater
 
 def _written_image(node: Node) -> np.ndarray | None:
     numbers = node.indices("image")
-    width, height, channels = numbers[:3].tolist() if len(numbers) >= 3 else (0, 0, 0)
+    width, height, channels = numbers[:3].tolist()
     if min(width, height, channels) <= 0:
         return None
     if channels > 4 or len(numbers) - 3 < width * height:

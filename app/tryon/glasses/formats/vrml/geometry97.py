@@ -49,14 +49,14 @@ def _polygons(points: np.ndarray, faces: FaceList, grid_uv: np.ndarray | None = 
 
     if not len(faces.corners):
         return None
-    uv = _table(node, "texCoord", "point", 2)
+    uv, colors = _table(node, "texCoord", "point", 2), bound("color", _table(node, "color", "color", 3))
     return Polygons(
         points,
         faces.corners,
         faces.counts,
         bound("normal", _table(node, "normal", "vector", 3)),
         bound("texCoord", uv if len(uv) or grid_uv is None else grid_uv),
-        bound("color", linear_from_srgb(_table(node, "color", "color", 3))),
+        None if colors is None else linear_from_srgb(colors),
     )
 
 

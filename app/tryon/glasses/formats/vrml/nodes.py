@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tryon.glasses.formats.limits import MAX_NESTING, MAX_NODES, BadModel, check_limit
+from tryon.glasses.formats.limits import MAX_NESTING, MAX_NODES, MAX_TRIANGLES, BadModel, check_limit
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,21 @@ class Node:
     name: str = ""
     weight: int = field(init=False)
     """How many nodes this stands for, with every USE written out."""
+    corners: int = field(init=False)
+    """Likewise, how many numbers list the corners of its polygons."""
     depth: int = field(init=False)
 
     def __post_init__(self) -> None:
         below = [node for key in self.fields for node in self.nodes(key)]
         self.weight = 1 + sum(node.weight for node in below)
+        index = self.fields.get("coordIndex")
+        self.corners = (len(index) if isinstance(index, np.ndarray) else 0) + sum(
+            node.corners for node in below
+        )
         self.depth = 1 + max((node.depth for node in below), default=0)
         check_limit(self.weight, MAX_NODES, "nodes, with every instance counted", self.line)
+        # A triangle takes four numbers, and LOD and Switch hold more than is drawn.
+        check_limit(self.corners / 8, MAX_TRIANGLES, "triangles, with every instance counted", self.line)
         check_limit(self.depth, MAX_NESTING, "levels of nesting", self.line)
 
     def fault(self, cause: str) -> BadModel:

@@ -119,7 +119,7 @@ class _Walk:
 
 
 def _path(above: str, node: Node) -> str:
-    return f"{above}/{node.name[:100]}".lstrip("/") if node.name else above
+    return f"{above[-400:]}/{node.name[:100]}".lstrip("/") if node.name else above
 
 
 def _drawn_97(node: Node) -> list[Node]:

@@ -13,6 +13,7 @@ _TOKEN = re.compile(_BLANKS + rb'("(?:[^"\\]++|\\.)*+"|[{}\[\]()|"]|[^\x00-\x20,
 _NUMBER = re.compile(rb"[-+]?(?:0[xX][0-9a-fA-F]{1,8}+|(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?\d++)?+)")
 _NUMBERS = re.compile(rb"(?:" + _NUMBER.pattern + _BLANKS + rb")++")
 _COMMENT = re.compile(rb"#[^\n]*")
+_MOST_SLOW_BYTES = 48 << 20
 _STARTS_NUMBER = re.compile(r"[-+]?\.?[0-9]")
 
 
@@ -66,6 +67,8 @@ class Tokens:
         if numbers is None:
             match = _NUMBERS.match(self._text, self._start)
             assert match  # `at_number` holds.
+            if match.end() - self._start > _MOST_SLOW_BYTES:
+                raise self.fault("this long list holds something other than plain numbers")
             words = _NUMBER.findall(_COMMENT.sub(b" ", match[0]))
             numbers = np.array([int(word, 16) if b"x" in word.lower() else float(word) for word in words])
             self._end = match.end()
