@@ -17,8 +17,11 @@ from tryon.glasses.look import Look
 from tryon.glasses.surface import Material
 from tryon.render.srgb import TO_LINEAR
 from tryon.render.studio import on_backdrop
+from tryon.tracking.head import HeadShape
 
 GOLDEN = Path(__file__).with_name("golden")
+with np.load(GOLDEN / "head.npz") as stored:  # A copy, so that retraining the tracker moves nothing here.
+    GOLDEN_HEAD = HeadShape(stored["vertices"], stored["triangles"], stored["pupils"])
 WHITE = Material(color=(0.8, 0.8, 0.8), roughness=1.0)
 PLAIN = Look(pair(wire=4.0, lens=Material("lens", (1.0, 1.0, 1.0), 0.1)))
 LEFT_LENS = np.s_[185:205, 298:318]
@@ -40,7 +43,8 @@ GOLDEN_LOOKS = {
 def on_portrait(pixels=None, **options):
     """The demo portrait at twice its size, with a pose set by hand rather than tracked."""
     pixels = portrait.moved((160, 120), 2.0, size=(320, 280))[0] if pixels is None else pixels
-    return scene(face_at((0.5, 15, -715), pitch=2, roll=-3.2), pixels=pixels, **options)
+    face = replace(face_at((0.5, 15, -715), pitch=2, roll=-3.2), head=GOLDEN_HEAD)
+    return scene(face, pixels=pixels, **options)
 
 
 @pytest.mark.parametrize("name", GOLDEN_LOOKS)

@@ -66,13 +66,16 @@ def test_a_140_mm_front_spans_the_pixels_it_should(renderer, distance, pd):
     assert np.ptp(columns) + 1 == pytest.approx(1000 * 140 / (distance - forward), abs=2)
 
 
-@pytest.mark.parametrize(("yaw", "near", "far"), [(30, 2, 1), (-30, 1, 2)])
-def test_the_head_hides_the_far_side_at_30_degrees(renderer, yaw, near, far):
-    picture = renderer.draw(scene(face_at(yaw=yaw)), COLOURED_SIDES)
-    near_length, far_length = (np.count_nonzero(strength_of(picture, c).any(axis=0)) for c in (near, far))
-    # Turned 30°, 80 mm of side cover about 60 pixels. Of the far one only the start shows.
-    assert near_length > 50
-    assert far_length < 0.5 * near_length
+@pytest.mark.parametrize(("yaw", "shown"), [(30, [True, False]), (-30, [False, True])])
+def test_the_head_hides_the_far_side_at_30_degrees(renderer, yaw, shown):
+    face = face_at(yaw=yaw)
+    tracked = scene(face)
+    picture = renderer.draw(tracked, COLOURED_SIDES)
+    sides, hinges = seat(COLOURED_SIDES, face.head).sides, COLOURED_SIDES.glasses.measured.hinges_mm
+    for side, hinge, channel, visible in zip(sides, hinges, (2, 1), shown, strict=True):
+        points = face.pose.to_camera(side.apply(hinge - np.outer(np.arange(45, 70), (0, 0, 1))))
+        columns, rows = np.rint(tracked.camera.project(points)).astype(int).T
+        assert ((strength_of(picture, channel)[rows, columns] > 0) == visible).all()
 
 
 def test_the_nose_hides_the_inner_part_of_the_far_lens(renderer):
@@ -92,7 +95,7 @@ def test_a_side_fades_out_at_the_ear(renderer):
     assert not red[: int(behind[0])].any()
 
 
-@pytest.mark.parametrize("distance", [400, 620, 1000, 2500])
+@pytest.mark.parametrize("distance", [400, 620, 800, 1100, 2500])
 def test_a_wire_of_one_millimetre_is_unbroken_in_motion(renderer, distance):
     look = Look(pair(wire=1.0))
     angles = np.linspace(0, 2 * np.pi, 200)

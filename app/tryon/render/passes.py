@@ -31,8 +31,8 @@ _STORED_WHITE = 65535 / 2
 _CANVAS_STEP = 64
 _KEPT_SAMPLES = 3e6
 _EMPTY = (0.0, 0.0, 0.0, 1.0)
-_COATED = np.array([0.012, 0.018, 0.018])
-"""What both faces of a clear lens reflect, through a coating that leaves a green trace."""
+_COATED = 0.014
+"""What both faces of a clear lens reflect, through their coating."""
 _UNCOATED = 0.04
 
 
@@ -64,14 +64,14 @@ class Passes:
         self._programs: Store[tuple[str, ...], Program] = Store(lambda key: Program(*key), math.inf)
         self._heads = Store(head_mesh, 8)
         self._patterns = Store(pattern_of, 16)
-        self._canvases: Store[tuple, Canvas] = Store(
-            lambda key: Canvas(*key), _KEPT_SAMPLES, lambda key: key[0] * key[1]
-        )
+        self._layer_canvases = _canvases(np.uint16, np.uint8)
+        self._shade_canvases = _canvases(np.uint8)
         self._room = Texture(furnished_room(), tiled=False)
         self._shot_buffer = GL.glGenBuffers(1)
 
     def close(self) -> None:
-        for owned in (self._room, self._programs, self._heads, self._patterns, self._canvases):
+        stores = self._programs, self._heads, self._patterns, self._layer_canvases, self._shade_canvases
+        for owned in (self._room, *stores):
             owned.close()
         GL.glDeleteBuffers(1, [self._shot_buffer])
 
@@ -102,7 +102,7 @@ class Passes:
     def layer(self, shot: Shot, subject: Subject, heads: Heads, size: tuple[int, int], samples: int) -> Layer:
         """Draws at `size`, with `samples` × `samples` for each pixel, leaving out what heads hide."""
         width, height = size[0] * samples, size[1] * samples
-        canvas = self._begin(shot, (width, height), np.uint16, np.uint8)
+        canvas = self._begin(shot, (width, height), self._layer_canvases)
         self._hide_behind(heads)
         pieces = [piece for piece in subject.model.pieces if piece.role in subject.placements]
         self._draw_solids(subject, [piece for piece in pieces if piece.role is not Role.LENS])
@@ -121,20 +121,22 @@ class Passes:
         size: tuple[int, int],
         outlines: tuple[Texture, Texture],
         uniforms: Mapping[str, np.ndarray],
-    ) -> np.ndarray:
-        """The share of light kept from the skin, as BGRA uint8; see shadow.frag for the uniforms."""
-        canvas = self._begin(shot, size, np.uint8)
+    ) -> Callable[[], np.ndarray]:
+        """Starts on the share of light kept from the skin; see shadow.frag for the uniforms.
+
+        The function returned fetches it, as BGRA uint8. Other passes can be queued meanwhile.
+        """
+        canvas = self._begin(shot, size, self._shade_canvases)
         self._hide_behind(heads[1:])
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ZERO)
         for unit, outline in enumerate(outlines):
             outline.bind(unit)
         self._programs["head.vert", "shadow.frag", "SHADOW"].use(**uniforms)
         self._draw_head(heads[0][0])
-        return canvas.read(0, *size)
+        return lambda: canvas.read(0, *size)
 
-    def _begin(self, shot: Shot, size: tuple[int, int], *types: type) -> Canvas:
-        room = (-(-side // _CANVAS_STEP) * _CANVAS_STEP for side in size)
-        canvas = self._canvases[(*room, *types)]
+    def _begin(self, shot: Shot, size: tuple[int, int], canvases: Store[tuple[int, ...], Canvas]) -> Canvas:
+        canvas = canvases[tuple(-(-side // _CANVAS_STEP) * _CANVAS_STEP for side in size)]
         canvas.begin(*size, _EMPTY)
         block = shot.uniforms()
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, SHOT_BINDING, self._shot_buffer)
@@ -182,7 +184,7 @@ class Passes:
             lens_box=subject.model.lens_box,
             top=lens.top,
             bottom=lens.bottom,
-            reflectance=np.maximum(_COATED, tinted * _UNCOATED) + lens.mirror,
+            reflectance=np.add(lens.mirror, max(_COATED, tinted * _UNCOATED)),
         )
         GL.glBlendFuncSeparate(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ZERO)
         # The stencil lets a lens touch each pixel once, however many shells it was modelled with.
@@ -192,6 +194,10 @@ class Passes:
         for piece in pieces:
             _draw(piece)
         GL.glDisable(GL.GL_STENCIL_TEST)
+
+
+def _canvases(*types: type[np.unsignedinteger]) -> Store[tuple[int, ...], Canvas]:
+    return Store(lambda size: Canvas(size[0], size[1], *types), _KEPT_SAMPLES, math.prod)
 
 
 def _draw(piece: Piece) -> None:

@@ -117,7 +117,9 @@ class Renderer:
         softness = conditions.sensor.softness_px
         shot = Shot(camera, face.pose, box, conditions.light, tuple(fade))
         heads = _heads_before(face, tracked.faces)
-        shade = self._shadows[_colours_of(look)].cast(replace(shot, rectangle=reach), heads, seating, scale)
+        fetch_shade = self._shadows[_colours_of(look)].cast(
+            replace(shot, rectangle=reach), heads, seating, scale
+        )
         layer = self._passes.layer(shot, subject, heads, *sampling(box, scale, softness, frame.still))
         layer = soften(layer, softness, box.size)
 
@@ -126,7 +128,7 @@ class Renderer:
             farther.paste(patch.pixels, patch.x, patch.y)
         if any(look.sphere_dioptres):
             refract(patch, layer, shot, seating, face.head, look.sphere_dioptres)
-        composite(patch, shade, layer, box, conditions, frame.index)
+        composite(patch, fetch_shade(), layer, box, conditions, frame.index)
         return patch
 
     def _subject(self, look: Look, seating: Seating | None = None) -> Subject:

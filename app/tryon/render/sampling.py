@@ -5,10 +5,10 @@ import math
 from tryon.render.passes import LARGEST_CANVAS
 from tryon.render.patch import Rectangle
 
-_LIVE_SAMPLES_PER_MM = 4.0
+_LIVE_SAMPLES_PER_MM = 3.1
 _STILL_SAMPLES_PER_MM = 10.0
 _SAMPLES_RANGE = (2, 12)
-_LIVE_PIXELS_PER_MM = (2.0, 3.0)
+_LIVE_PIXELS_PER_MM = (1.6, 3.0)
 """In video a larger face is drawn this size and enlarged: from a soft camera's to a sharp one's."""
 _ENLARGING_BLUR_PX = 0.6
 _MOST_SAMPLES = 6e6

@@ -4,6 +4,7 @@ The front is nearly a sheet, so its outline is drawn and blurred once for each l
 projects that onto the head, at low resolution.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -45,11 +46,13 @@ class Shadow:
         slices = [np.ptp(hulls[role][:, 1].reshape(-1, 8), axis=1) for role in SIDES if role in hulls]
         self._side_half_height = float(np.median(np.concatenate(slices))) / 2 if slices else 0.0
 
-    def cast(self, shot: Shot, heads: Heads, seating: Seating, pixels_per_mm: float) -> np.ndarray:
-        """The share of light kept from each pixel of the shot's rectangle, as BGRA uint8."""
+    def cast(
+        self, shot: Shot, heads: Heads, seating: Seating, pixels_per_mm: float
+    ) -> Callable[[], np.ndarray]:
+        """Starts on the share of light kept from each pixel of the shot; the function returned fetches it."""
         size = shot.rectangle.shrunk(_PIXELS_PER_MM / pixels_per_mm)
-        shade = self._passes.shade(shot, heads, size, self._outlines, self._uniforms(shot, seating))
-        return cv2.resize(shade, shot.rectangle.size)
+        fetch = self._passes.shade(shot, heads, size, self._outlines, self._uniforms(shot, seating))
+        return lambda: cv2.resize(fetch(), shot.rectangle.size)
 
     def close(self) -> None:
         for outline in self._outlines:

@@ -25,8 +25,8 @@ float walls(vec2 ray, float sharpness) {
     return height * (1.0 - 0.8 * doorway + 2.0 * pale_wall);
 }
 
-float room(vec3 ray, float roughness, float lamp_strength) {
-    float sharpness = 1.0 / (0.04 + 3.0 * roughness * roughness);
+float room(vec3 ray, float blur, float lamp_strength) {
+    float sharpness = 1.0 / blur;
     vec2 window = on_window(ray);
     float daylight = bar(window.x, 0.32, sharpness) * bar(window.y, 0.26, sharpness);
     daylight *= ramp(dot(ray, light_direction) - 0.3, 2.0);

@@ -31,12 +31,14 @@ void main() {
     normal *= facing < 0.0 ? -1.0 : 1.0;  // Files often have faces inside out.
     facing = min(abs(facing), 1.0);
 
+    // Across a thin wire each sample takes in much of the room; a sharp highlight there would break up.
+    float blur = 0.04 + 3.0 * roughness * roughness + 1.7 * length(fwidth(camera_normal));
     // Real lamps outshine this room's, which only the faint reflection of plastic has the range to show.
     vec3 ray = 2.0 * facing * normal - to_camera;
-    vec3 around = light_colour * room(ray, roughness, 1.0 + 1.5 * (1.0 - metallic) * (1.0 - roughness));
+    vec3 around = light_colour * room(ray, blur, 0.8 + 1.7 * (1.0 - metallic) * (1.0 - roughness));
     around = mix(around, 0.35 * skin_colour, ramp(dot(ray, to_head) - 0.55, 2.0));
     vec3 head_on = mix(vec3(0.04), colour, metallic);
-    vec3 reflected = around * mix(head_on, max(head_on, 0.6 - roughness), grazing(facing));
+    vec3 reflected = around * mix(head_on, max(head_on, 0.5 - roughness), grazing(facing));
 
     float sky = 0.8 + 0.35 * normal.y;
     float direct = 1.25 * max(dot(normal, light_direction), 0.0);
@@ -49,7 +51,7 @@ void main() {
     float opacity = colour_and_opacity.a, haze = opacity * opacity * opacity;
     vec3 dye = mix(vec3(1.0), colour, min(1.7 * opacity, 1.0));
     float edge = 0.85 * smoothstep(0.97, 0.7, facing);
-    float gathered = bar(facing - 0.62, 0.16, 6.0) * (0.55 - 0.45 * normal.y);
+    float gathered = bar(facing - 0.62, 0.16, 1.0 / (0.1 + 0.4 * blur)) * (0.55 - 0.45 * normal.y);
     vec3 bent = dye * (0.3 * skin_colour + gathered * light_colour);
     scattered = mix(edge * bent + 0.1 * opacity * scattered, scattered, haze);
     passed = dye * (1.0 - edge) * (1.0 - haze) * 0.92;
