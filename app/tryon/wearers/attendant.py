@@ -17,7 +17,7 @@ from tryon.wearers.histograms import describe, from_bytes, to_bytes
 from tryon.wearers.profile import Profile, Status, Wearer, named, tidy_name
 from tryon.wearers.store import DamagedStore, WearerStore
 
-VIEWS_AT_EACH_TRY = (4, 9, 15)
+VIEWS_AT_EACH_TRY = (4, 12, 30)
 """Every further try is a further chance for a stranger, so a visit gets only these."""
 VIEWS_OF_A_SITTING = VIEWS_AT_EACH_TRY[-1]
 SECONDS_TO_ENROL = 15.0
@@ -62,6 +62,11 @@ class _Visit:
     def complete(self) -> bool:
         return len(self.views) == VIEWS_OF_A_SITTING or bool(self.viewed and self.viewed.still)
 
+    @property
+    def stored(self) -> bytes:
+        """Every other view, since each is much like the last."""
+        return to_bytes(self.views[::2])
+
 
 @dataclass(frozen=True)
 class _Enrolment:
@@ -78,6 +83,7 @@ class Attendant:
         self._stamp: object = None
         self._everyone: dict[int, Wearer] = {}
         self._gallery: Gallery | None = None
+        self._gallery_is_stale = True
         self._visit = _Visit(0)
         self._enrolment: _Enrolment | None = None
         self._signed_in: int | None = None
@@ -131,12 +137,13 @@ class Attendant:
         self._enrolment = None
 
     def confirm(self, wearer: Wearer) -> None:
-        visit = self._visit
-        # The face may have changed between the suggestion and the click.
-        same_face, visit.suggested = visit.suggested == wearer.id, None
-        self._enrolment = None
+        same_face = self._visit.suggested == wearer.id
+        self._enrolment = self._visit.suggested = None
         self._let_go(for_wearer=wearer.id)
-        visit.vouched = visit.to_keep = same_face
+        if same_face:
+            self._visit.vouched = self._visit.to_keep = True
+        else:  # It changed between the suggestion and the click, so it is looked at afresh.
+            self._visit = _Visit(self._visit.number)
 
     def decline(self) -> None:
         if self._visit.suggested is not None:
@@ -169,13 +176,13 @@ class Attendant:
                 self._recognise(visit)
         if visit.complete and self._enrolment:
             enrolment, self._enrolment = self._enrolment, None
-            wearer = self._store.add(enrolment.name, enrolment.profile, to_bytes(visit.views))
+            wearer = self._store.add(enrolment.name, enrolment.profile, visit.stored)
             self._refresh(written=True)
             self._let_go(for_wearer=wearer.id)
             visit.vouched = True
         elif visit.complete and visit.to_keep and self._signed_in is not None:
             visit.to_keep = False
-            self._store.add_sitting(self._signed_in, to_bytes(visit.views))
+            self._store.add_sitting(self._signed_in, visit.stored)
             self._refresh(written=True)
 
     def _recognise(self, visit: _Visit) -> None:
@@ -205,14 +212,15 @@ class Attendant:
         stamp = self._store.stamp()
         if stamp == self._stamp and not written:
             return
-        self._stamp, self._gallery = stamp, None
+        self._stamp, self._gallery_is_stale = stamp, True
         self._everyone = {wearer.id: wearer for wearer in self._store.wearers()}
         if self._signed_in not in self._everyone:
             self._unsaved = {}
             self._let_go()
 
     def _identify(self, views: np.ndarray) -> int | None:
-        if self._gallery is None:
+        if self._gallery_is_stale:
+            self._gallery, self._gallery_is_stale = None, False
             try:
                 sittings = [(owner, from_bytes(stored)) for owner, stored in self._store.sittings()]
             except ValueError as error:

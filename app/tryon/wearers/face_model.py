@@ -18,6 +18,8 @@ from tryon.wearers.histograms import LENGTH, SHAPE
 VERSION = 1
 SHIPPED = ASSETS / "recogniser.npz"
 
+_DISCOUNT = 0.3
+
 
 @dataclass(frozen=True, eq=False)
 class FaceModel:
@@ -31,13 +33,17 @@ class FaceModel:
     threshold_growth: float = 0.0
 
     def signatures(self, histograms: np.ndarray) -> np.ndarray:
-        """(n, `LENGTH`) counts to as many unit vectors, which point alike for one person."""
+        """(n, `LENGTH`) counts to (n, `LENGTH` + k).
+
+        First comes a unit vector of what is the person's own, and then the amount of each direction.
+        """
         unusual = roots(histograms) - self.mean
-        own = unusual - (unusual @ self.directions.T * self.damping) @ self.directions
-        return own / np.linalg.norm(own, axis=1, keepdims=True)
+        amounts = unusual @ self.directions.T
+        own = unusual - (amounts * self.damping) @ self.directions
+        return np.hstack([own, amounts]) / np.linalg.norm(own, axis=1, keepdims=True)
 
     def threshold(self, sittings: int) -> float:
-        """The least score of a match. Each sitting in the gallery is one more that a stranger may resemble."""
+        """The least score of a match. Each sitting is one more that a stranger may resemble."""
         return self.threshold_for_one + self.threshold_growth * math.log(sittings)
 
     def to_bytes(self) -> bytes:
@@ -54,13 +60,24 @@ def roots(histograms: np.ndarray) -> np.ndarray:
 
 
 def template(signatures: np.ndarray) -> np.ndarray:
-    """One vector for several views, along the last axis but one. Two templates' dot product is their score.
+    """One vector for several views, along the last axis but one.
 
     Strangers' scores would rise with the number of views if the mean were scaled to unit length, and
     fall if it were not scaled. Half way, one threshold serves any number.
     """
     mean = signatures.mean(axis=-2)
-    return mean / np.sqrt(np.linalg.norm(mean, axis=-1, keepdims=True))
+    return mean / np.sqrt(np.linalg.norm(mean[..., :LENGTH], axis=-1, keepdims=True))
+
+
+def scores(probes: np.ndarray, templates: np.ndarray) -> np.ndarray:
+    """How alike each probe is to each of m templates: about 0 for strangers, and at most 1.
+
+    Two faces in the same odd light, or through the same poor lens, look alike even with the directions
+    damped. So what they share along those directions counts against them.
+    """
+    own = probes[..., :LENGTH] @ templates[:, :LENGTH].T
+    shared = probes[..., LENGTH:] @ templates[:, LENGTH:].T
+    return own - _DISCOUNT * np.maximum(shared, 0)
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tryon.wearers.face_model import FaceModel, template
+from tryon.wearers.face_model import FaceModel, scores, template
 
 
 class Match(NamedTuple):
@@ -23,8 +23,8 @@ class Gallery:
 
     def nearest(self, views: np.ndarray) -> Match:
         """The best match for one or more views of one face, however poor."""
-        scores = self._templates @ template(self._model.signatures(views))
-        return Match(self._owners[scores.argmax()], float(scores.max()))
+        each = scores(template(self._model.signatures(views)), self._templates)
+        return Match(self._owners[each.argmax()], float(each.max()))
 
     def identify(self, views: np.ndarray) -> int | None:
         """None for a stranger. A score stands by itself, so this works with one person enrolled."""

@@ -27,7 +27,8 @@ MOST_SITTINGS = 3
 _APPLICATION_ID = int.from_bytes(b"Tryw")
 _SECONDS_TO_WAIT_FOR_A_LOCK = 10.0
 _SCHEMA = (
-    "CREATE TABLE wearer (id INTEGER PRIMARY KEY, name TEXT NOT NULL, profile TEXT NOT NULL, since TEXT NOT NULL)",
+    "CREATE TABLE wearer (id INTEGER PRIMARY KEY, "
+    "name TEXT NOT NULL, profile TEXT NOT NULL, since TEXT NOT NULL)",
     "CREATE TABLE sitting (id INTEGER PRIMARY KEY, "
     "wearer INTEGER NOT NULL REFERENCES wearer ON DELETE CASCADE, histograms BLOB NOT NULL)",
     f"PRAGMA application_id = {_APPLICATION_ID}",

@@ -81,5 +81,5 @@ def split_photos(labels: np.ndarray, enrol: int, rng: np.random.Generator | None
 
 def _natural(name: str) -> tuple[list[str | int], str]:
     """2 comes before 10, and letter case counts only between names that are otherwise the same."""
-    pieces = re.split(r"(\d+)", unicodedata.normalize("NFC", name).casefold())
+    pieces = re.split(r"(\d+)", unicodedata.normalize("NFD", name).casefold())
     return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], name

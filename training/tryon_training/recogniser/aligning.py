@@ -31,7 +31,7 @@ def align_photos(paths: Sequence[Path], problems: Problems) -> dict[Path, np.nda
         tracked = tracker.track(
             Frame(pixels, focal_px=_FOCAL_LENGTH_IN_SIDES * max(pixels.shape), still=True)
         )
-        return {path: aligned_crop(tracked, face) for face in tracked.faces[:1]}
+        return {path: aligned_crop(tracked, tracked.faces[0])} if tracked.faces else {}
 
     found = load_each(paths, align, "Aligning faces", problems, threaded=False)
     return {path: crop for each in found for path, crop in each.items()}

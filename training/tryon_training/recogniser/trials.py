@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tryon.wearers.face_model import template
+from tryon.wearers.face_model import scores, template
 from tryon_training.datasets.people import split_photos
 
 SPLITS = 10
@@ -44,12 +44,12 @@ def hold_trials(signatures: np.ndarray, labels: np.ndarray, protocol: Protocol, 
     rng = np.random.default_rng(0)
     strangers, own, rivals = [], [], []
     for _ in range(SPLITS):
-        for person, scores in _visits(signatures, labels, protocol, rng):
-            others = rng.permutation(np.delete(np.arange(scores.shape[1]), person))
+        for person, visit in _visits(signatures, labels, protocol, rng):
+            others = rng.permutation(np.delete(np.arange(visit.shape[1]), person))
             galleries = others[: len(others) // size * size].reshape(-1, size)
-            strangers.append(scores[:, galleries].max(axis=(0, 2)))
-            own.append(scores[:, person])
-            rivals.append(scores[:, others[: size - 1]].max(axis=1, initial=-np.inf))
+            strangers.append(visit[:, galleries].max(axis=(0, 2)))
+            own.append(visit[:, person])
+            rivals.append(visit[:, others[: size - 1]].max(axis=1, initial=-np.inf))
     return Trials(np.concatenate(strangers), np.array(own), np.array(rivals))
 
 
@@ -64,5 +64,5 @@ def _visits(
         photos = rng.permutation(split.tested[labels[split.tested] == person])
         views = signatures[photos[: len(photos) // tries * tries].reshape(-1, tries)]
         probes = np.stack([template(views[:, : count + 1]) for count in range(tries)], axis=1)
-        for scores in np.tensordot(probes, gallery, (2, 1)):
-            yield person, scores
+        for visit in scores(probes, gallery):
+            yield person, visit
