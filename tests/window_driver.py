@@ -20,7 +20,7 @@ PATIENCE_SECONDS = 60
 
 
 @contextmanager
-def virtual_display(size="1280x1280"):
+def virtual_display(size):
     """Yields the name of an X server of its own."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -45,7 +45,7 @@ def differ(before, after):
 class Driver:
     """`folder` becomes the user's home. `before` is run in the window's process before it starts."""
 
-    def __init__(self, display, folder, *arguments, before=""):
+    def __init__(self, display, folder, *arguments, before="", **environment):
         self.folder = folder
         self._display = display
         places = {"HOME": folder, "TRYON_HOME": folder / "tryon", "XDG_CONFIG_HOME": folder / ".config"}
@@ -56,6 +56,7 @@ class Driver:
             inherited | {name: str(path) for name, path in places.items()} | {"DISPLAY": display}
         )
         self._environment["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+        self._environment |= environment
         self._line, far_end = Pipe()
         command = [sys.executable, __file__, str(far_end.fileno()), before, *map(str, arguments)]
         self.process = subprocess.Popen(
@@ -127,9 +128,10 @@ class Driver:
     def title(self):
         return self.xdotool("getwindowname", self.id).strip()
 
-    def screenshot(self):
+    def screenshot(self, density=1):
         """In BGR."""
         width, height = self.ask("tuple(imgui.get_io().display_size)")
+        width, height = width * density, height * density
         return np.asarray(ImageGrab.grab((0, 0, int(width), int(height)), xdisplay=self._display))[..., ::-1]
 
     def around_eyes(self):

@@ -22,7 +22,10 @@ device = cameras.plug(0, "Front camera", lambda n: scene(n), rate=8)
 
 @pytest.fixture(scope="module")
 def shared(launch):
-    with launch(before=CAMERA) as window:
+    # A Wayland desktop, on which GLFW goes through XWayland while PyOpenGL leans to EGL.
+    with launch(
+        screen="1024x768", before=CAMERA, WAYLAND_DISPLAY="none", XDG_SESSION_TYPE="wayland"
+    ) as window:
         window.resize(800, 600)
         window.until("room.shown and room.shown.faces")
         window.first_message = window.ask("room.message.text")
@@ -32,7 +35,6 @@ def shared(launch):
 @pytest.fixture
 def window(shared):
     shared.run("room.start_again(); scene = lambda n: faces[n % 4]")
-    shared.xdotool("windowfocus", "--sync", shared.id)
     shared.until("room.shown and room.shown.faces and settled()")
     return shared
 
@@ -100,7 +102,7 @@ def test_a_head_turn_is_scrubbed_in_another_pair_and_saved(window):
 
 def test_cameras_are_chosen_turned_unplugged_and_found_again(window):
     window.run("second = cameras.plug(2, 'Side camera', lambda n: wall[:200, :300], rate=8)")
-    window.press("3")
+    window.press("4")
     window.click("camera 1")
     window.until("room.shown.camera.width == 300 and not device.in_use")
     window.click("rotation 1")
@@ -124,7 +126,7 @@ def test_a_wearer_is_remembered_welcomed_back_and_forgotten(window):
     window.press("2")
     window.click("pd")
     window.enter("59")
-    window.act("mousemove", 790, 400, "click", "--repeat", 12, "--delay", 0, 5)
+    window.click("Me tab")
     window.click("name")
     window.enter("Eileen ##%s")
     window.until("room.remembering.wearer")
@@ -148,16 +150,18 @@ def test_a_wearer_is_remembered_welcomed_back_and_forgotten(window):
 
 def test_full_screen_and_back(window):
     window.press("F11")
-    window.until("tuple(imgui.get_io().display_size) == (1280, 1280)")
+    window.until("tuple(imgui.get_io().display_size) == (1024, 768)")
     window.press("Escape")
     window.until("tuple(imgui.get_io().display_size) == (800, 600)")
 
 
 def test_a_kiosk_keeps_nothing_and_forgets_each_customer(launch):
-    with launch("--kiosk", before=CAMERA + "kiosk.AWAY_SECONDS = kiosk.GRACE_SECONDS = 1e6") as window:
+    with launch(
+        "--kiosk", screen="720x1280", before=CAMERA + "kiosk.AWAY_SECONDS = kiosk.GRACE_SECONDS = 1e6"
+    ) as window:
         window.until("room.shown and room.shown.faces and view.display.full_screen")
         first = window.ask("selection.choice.name")
-        assert not {"Open", "Save", "Settings tab", "Full screen"} & set(window.ask("places"))
+        assert not {"Open", "Save", "Me tab", "Settings tab", "Full screen"} & set(window.ask("places"))
         window.press("Right", "f", "s", "o", "2")
         window.click("pd more")
         window.run("room.activity = activities.Recorder(room.now); recording.SECONDS = 1e6")

@@ -13,15 +13,23 @@ from tryon.locations import DEMO_PORTRAIT, MODELS
 from window_driver import differ, wait_for
 
 DAMAGE_SETTINGS = """
-(Path.home() / "tryon").mkdir()
 (Path.home() / "tryon" / "settings.json").write_text("{")
 import shutil; shutil.which = lambda _: None  # No zenity, so that files are listed in the panel.
+"""
+
+# As on a Retina screen, where the framebuffer has two pixels to each of the window's points.
+HALF_THE_POINTS = """
+def dense(plain=(plain := imgui.backends.glfw_new_frame)):
+    plain()
+    io = imgui.get_io()
+    io.display_size, io.display_framebuffer_scale = io.display_size / 2, imgui.ImVec2(2, 2)
+imgui.backends.glfw_new_frame = dense
 """
 
 
 @pytest.fixture(scope="module")
 def shared(launch):
-    with launch(before=DAMAGE_SETTINGS) as window:
+    with launch(screen="2560x1440", before=DAMAGE_SETTINGS) as window:
         window.first_message = window.ask("room.message.text")
         window.until("room.shown and room.shown.faces")
         yield window
@@ -76,6 +84,14 @@ def test_colours_and_lenses_show_and_stay_with_their_pair(window):
     assert differ(clear, recoloured) and tinted.mean() < recoloured.mean() - 15
     window.press("Right", "Left")
     assert not differ(tinted, window.around_eyes())
+
+
+def test_a_finger_scrolls_the_gallery_without_choosing(window):
+    names, worn = window.ask("selection.listed()"), window.title()
+    above = f"pair {names.index(window.ask('selection.choice.name')) - 1}"
+    x, y = window.place(above)
+    window.drag((x, y), (x, y + 30))
+    assert window.place(above)[1] > y and window.title() == worn
 
 
 def test_filters_and_favourites(window):
@@ -192,6 +208,18 @@ def test_a_bad_file_changes_nothing_and_a_video_opens_from_the_menu(window):
     window.click("Camera")
 
 
+def test_a_dense_screen_shows_the_same_at_twice_the_size(window):
+    window.until("len(room.shelf.previews) == len(room.shelf.entries) and settled()")
+    ordinary = window.screenshot()
+    window.run(HALF_THE_POINTS)
+    window.xdotool("windowsize", window.id, 2560, 1440)
+    window.until("view.stage._cells[0].picture.size[0] > 1280 and settled()")
+    dense = cv2.resize(window.screenshot(density=2), (1280, 720), interpolation=cv2.INTER_AREA)
+    window.run("imgui.backends.glfw_new_frame = plain")
+    window.resize(1280, 720)
+    assert not differ(*(cv2.blur(picture, (9, 9)) for picture in (ordinary, dense)))
+
+
 def test_nothing_is_drawn_while_nothing_changes(window):
     window.until("len(room.shelf.previews) == len(room.shelf.entries) and not room.shelf._busy and settled()")
     drawn = [window.ask("window.frames_drawn") for _ in range(12)]
@@ -203,7 +231,7 @@ def test_no_control_is_on_the_picture_or_off_the_screen(window, size):
     window.resize(*size)
     stage = window.ask("view.stage.area")
     assert stage.width * stage.height > 0.36 * size[0] * size[1]
-    for page in "123":
+    for page in "1234":
         window.press(page)
         for name, (left, top, right, bottom) in window.ask("places").items():
             assert 0 <= left < right <= size[0], name

@@ -58,7 +58,7 @@ def read_card(camera: Camera, face: Face, edges: np.ndarray, pupils: np.ndarray)
         far_mm * corrections * _DISTANCE_SHARE,
     )
     objection = None
-    if _turn_degrees(face.pose) > MAX_TURN_DEGREES:
+    if turn_degrees(face.pose) > MAX_TURN_DEGREES:
         objection = "The head is turned. Face the camera and freeze the picture again."
     elif not PD_RANGE_MM[0] <= far_mm <= PD_RANGE_MM[1]:
         objection = "That is not a possible PD. Put the handles on the card's short edges."
@@ -103,7 +103,7 @@ def _on_plane(camera: Camera, pose: Pose, pixels: np.ndarray, z_mm: float) -> np
     return eye + directions * (z_mm - eye[2]) / directions[:, 2:]
 
 
-def _turn_degrees(pose: Pose) -> float:
+def turn_degrees(pose: Pose) -> float:
     """How far to one side of the face the camera is."""
     x, _, z = -pose.position_mm @ pose.rotation
     return abs(math.degrees(math.atan2(x, z)))

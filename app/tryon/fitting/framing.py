@@ -73,9 +73,7 @@ def best_crop(tracked: TrackedFrame, width: float, height: float, close_up: bool
     scale = filling
     if close_up or tracked.frame.still:
         scale = max(scale, around_faces(CLOSE_UP_MM if close_up else PORTRAIT_MM)[1])
-    if close_up or len(tracked.faces) > 1 or tracked.frame.still:
-        scale = max(min(scale, largest), whole)
-    return _inside(tracked, centre, scale, width, height)
+    return _inside(tracked, centre, max(min(scale, largest), whole), width, height)
 
 
 class Framing:

@@ -84,7 +84,7 @@ class Selection:
 
     def measure(self, tracked: TrackedFrame) -> None:
         """The last face's size is kept while a camera loses it for a moment."""
-        size = FaceSize.of(tracked.faces[0]) if tracked.faces else None
+        size = FaceSize.of(tracked.faces[0], tracked.frame.still) if tracked.faces else None
         if tracked.frame.still or (size and not (self.face and size.resembles(self.face))):
             self.face = size
 

@@ -6,6 +6,7 @@ The ideals and tolerances are opticians' rules of thumb, not the result of a stu
 import math
 from dataclasses import dataclass
 
+from tryon.fitting.card import turn_degrees
 from tryon.glasses.model import Glasses
 from tryon.tracking.face import Face, PupilDistance
 
@@ -18,6 +19,9 @@ CENTRES_TOLERANCE_MM = 7.0
 FRONT_WEIGHT = 0.6
 FACE_WIDTH_UNCERTAINTY_MM = 3.0
 """Of the face's width once its PD is known."""
+SHARE_UNCERTAINTY_MM = 2.0
+"""Of each eye's share of the PD. A sideways glance moves both pupils, so it is less sure than their sum."""
+_FRONTAL_DEGREES = 7.0
 
 
 @dataclass(frozen=True)
@@ -37,18 +41,21 @@ class PairSize:
 class FaceSize:
     width_mm: float
     pd: PupilDistance
-    right_share: float
-    """The part of the PD from the middle of the nose to the right pupil."""
+    right_share: float | None
+    """The part of the PD from the middle of the nose to the right pupil, where it could be seen."""
 
     @classmethod
-    def of(cls, face: Face) -> "FaceSize":
+    def of(cls, face: Face, still: bool) -> "FaceSize":
         right, left = face.head.pupils_mm[:, 0]
-        return cls(face.head.width_mm, face.pd, float(-right / (left - right)))
+        # In a video the tracker waits for frames that face the camera; a photo may not.
+        seen = face.landmarks is not None and not (still and turn_degrees(face.pose) > _FRONTAL_DEGREES)
+        return cls(face.head.width_mm, face.pd, float(-right / (left - right)) if seen else None)
 
     def resembles(self, other: "FaceSize") -> bool:
         """Close enough that showing the difference would only make the verdicts flicker."""
         return (
             self.pd.source == other.pd.source
+            and abs((self.right_share or 0.5) - (other.right_share or 0.5)) < 0.012
             and abs(self.width_mm - other.width_mm) < 2.0
             and abs(self.pd.mm - other.pd.mm) < (0.75 if self.pd.source == "iris" else 0.01)
             and abs(self.pd.uncertainty_mm - other.pd.uncertainty_mm) < 0.3

@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from tryon.fitting.activities import Countdown, Recorder, is_measuring
 from tryon.fitting.messages import Message, Tone
 from tryon.fitting.recording import Review
+from tryon.fitting.selection import MAX_COMPARED
 from tryon.media.camera import CameraSource
 from tryon.ui import theme
 from tryon.ui.kit import Kit
@@ -89,7 +90,8 @@ def draw_pair(view: View, area: Area) -> None:
             selection.step(by)
     entry, choice = selection.entry, selection.choice
     lines = area.centred(78 * unit)
-    kit.text(lines.take_top(32 * unit), entry.name, theme.TITLE, bold=True, align=0.5)
+    size = theme.TITLE if kit.width_of(entry.name, theme.TITLE, bold=True) <= area.width else theme.BODY
+    kit.text(lines.take_top(32 * unit), entry.name, size, bold=True, align=0.5)
     details = (choice.size or entry.marked or "No size marked", entry.product_code, entry.price)
     kit.text(
         lines.take_top(23 * unit),
@@ -117,7 +119,7 @@ def tools_for(view: View) -> list[Tool]:
     room, inputs = view.room, view.room.inputs
     count = len(room.selection.choices)
     recording = isinstance(room.activity, Countdown | Recorder)
-    compare = "Compare" if count == 1 else "Just one" if count == 4 else "One more"
+    compare = "Compare" if count == 1 else "Single" if count == MAX_COMPARED else "Add one"
     tools = [
         Tool(compare, icons.ICON_FA_TABLE_COLUMNS, view.compare, count > 1, not is_measuring(room.activity)),
         Tool("Record", icons.ICON_FA_CIRCLE_DOT, view.toggle_recording, recording, room.inputs.moving),

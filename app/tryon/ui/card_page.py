@@ -19,7 +19,7 @@ _STEPS = (
 )
 _MARK = theme.colour(0xFFD23F)
 _SHADOW = theme.colour(0, 150)
-_MAGNIFICATION = 4.0
+_MAGNIFICATION = 3.0
 
 
 def draw_instructions(view: View, area: Area) -> None:
@@ -66,6 +66,7 @@ class CardMarker:
         assert stage.crop
         draw_list = imgui.get_window_draw_list()
         draw_list.push_clip_rect(stage.area.low, stage.area.high)
+        up = _upwards(view, card)
         for mark, (x, y) in enumerate(stage.places(card.marks)):
             reach = (24 * unit, 78 * unit if mark < 2 else 22 * unit)
             imgui.set_cursor_screen_pos((x - reach[0], y - reach[1]))
@@ -79,9 +80,10 @@ class CardMarker:
                 place = np.clip(mouse - self._grip, stage.area.low, stage.area.high)
                 card.move(mark, stage.crop.to_frame(place - stage.area.low))
             ink = _MARK if mark == card.selected or imgui.is_item_hovered() else theme.WHITE
-            _draw_mark((x, y), mark, ink, 38 * unit, unit)
+            _draw_mark((x, y), mark, ink, up * 40 * unit, unit)
             if mark < 2:
-                knob = Area(x, y - 56 * unit, x, y - 56 * unit).inset(-18 * unit, -18 * unit)
+                x, y = np.add((x, y), up * 56 * unit).tolist()
+                knob = Area(x, y, x, y).inset(-18 * unit, -18 * unit)
                 kit.fill(knob, ink, 18)
                 kit.icon(knob, icons.ICON_FA_LEFT_RIGHT, 17)
         draw_list.pop_clip_rect()
@@ -131,15 +133,24 @@ class CardMarker:
         self._loupe = self._loupe or Picture()
         self._loupe.load(crop.cut(card.tracked.frame.pixels, pixel_box(area)[2:], theme.bgr(theme.SURROUND)))
         self._loupe.blit(area)
-        _draw_mark(area.middle, card.selected, _MARK, area.height / 2, view.kit.unit, _MAGNIFICATION)
+        reach = _upwards(view, card) * area.height / 2
+        _draw_mark(area.middle, card.selected, _MARK, reach, view.kit.unit, _MAGNIFICATION)
 
 
-def _draw_mark(place: Point, mark: int, ink: int, reach: float, unit: float, zoom: float = 1.0) -> None:
+def _upwards(view: View, card: CardMeasurement) -> np.ndarray:
+    """On the screen, for the head, which is how the card's edges should run."""
+    x, y = card.tracked.faces[0].pose.rotation[:2, 1]
+    return np.array([-x if view.room.mirrored else x, -y])
+
+
+def _draw_mark(place: Point, mark: int, ink: int, reach: np.ndarray, unit: float, zoom: float = 1.0) -> None:
     """A line for an edge of the card and a ring for a pupil, outlined to show on any colour."""
-    draw_list, (x, y) = imgui.get_window_draw_list(), place
+    draw_list = imgui.get_window_draw_list()
     for colour, thickness in ((_SHADOW, 3.5 * unit), (ink, 1.5 * unit)):
         if mark < 2:
-            draw_list.add_line((x, y - reach), (x, y + reach), colour, thickness)
+            draw_list.add_line(
+                np.subtract(place, reach).tolist(), np.add(place, reach).tolist(), colour, thickness
+            )
         else:
             draw_list.add_circle(place, 11 * unit * zoom, colour, 0, thickness)
             draw_list.add_circle_filled(place, thickness * 0.7, colour)

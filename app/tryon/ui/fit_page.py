@@ -6,13 +6,12 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from tryon.errors import TryonError
-from tryon.fitting.verdict import Verdict
+from tryon.fitting.verdict import SHARE_UNCERTAINTY_MM, Verdict
 from tryon.glasses.look import HEIGHT_RANGE_MM, SPHERE_RANGE, TILT_RANGE
 from tryon.tracking.options import PD_RANGE_MM, KnownPd
 from tryon.ui import theme
 from tryon.ui.kit import Kit
 from tryon.ui.layout import Area
-from tryon.ui.remember_section import draw_remember_section
 from tryon.ui.view import View
 
 NOT_AN_OPTICIAN = "This does not replace an optician's measurement."
@@ -33,8 +32,6 @@ def draw_fit_page(view: View, area: Area) -> None:
         _draw_verdict(view, first)
         _draw_pd(view, first)
         _draw_adjustments(view, second)
-        if view.room.remembering:
-            draw_remember_section(view, second, view.room.remembering)
         column.top = max(first.top, second.top)
 
 
@@ -46,7 +43,7 @@ def _draw_verdict(view: View, column: Area) -> None:
         kit.paragraph(column, "A verdict appears once there is a face to measure.", colour=theme.FAINT_INK)
         return
     kit.text(
-        column.take_top(34 * kit.unit), verdict.label, theme.LARGE, theme.verdict_colour(verdict), bold=True
+        column.take_top(28 * kit.unit), verdict.label, theme.LARGE, theme.verdict_colour(verdict), bold=True
     )
     _draw_gauge(kit, column.take_top(46 * kit.unit, 6 * kit.unit), verdict)
     kit.paragraph(column, verdict.reasons, theme.SMALL + 1, theme.FAINT_INK, gap=6)
@@ -83,17 +80,19 @@ def _draw_pd(view: View, column: Area) -> None:
         kit.text(line, figure, 26, theme.ACCENT, bold=True)
         if room.selection.pd and kit.button("clear pd", line.take_right(70 * unit), "Clear", style="quiet"):
             room.selection.pd = None
-        if face:
+        if face and face.right_share:
             right = pd.mm * face.right_share
-            halved = ", taken as equal" if abs(face.right_share - 0.5) < 1e-6 else ""
-            kit.text(column.take_top(26 * unit), f"Right {right:.1f}, left {pd.mm - right:.1f}{halved}")
+            shares = f"Right {right:.1f}, left {pd.mm - right:.1f}, each ± {SHARE_UNCERTAINTY_MM:g}"
+        else:
+            shares = f"{pd.mm / 2:.1f} each, taken as equal"
+        kit.text(column.take_top(26 * unit), shares)
         kit.paragraph(column, f"{_METHODS[pd.source]} {NOT_AN_OPTICIAN}", theme.SMALL + 1, theme.FAINT_INK)
-    line = column.take_top(44 * unit, 8 * unit)
+    line = column.take_top(42 * unit, 5 * unit)
     if room.kiosk:  # There may be no keyboard.
         now = pd.mm if pd else 63.0
         if (wanted := kit.slider("pd", line.centred(38 * unit), now, PD_RANGE_MM, 0.5)) != now:
             room.selection.pd = KnownPd(wanted)
-        line = column.take_top(44 * unit, 8 * unit)
+        line = column.take_top(42 * unit, 5 * unit)
     else:
         field = line.take_left(line.width * 0.4, 8 * unit)
         view.typed["pd"], finished = kit.field("pd", field, view.typed.get("pd", ""), "Type it")
@@ -118,10 +117,10 @@ def _draw_adjustments(view: View, column: Area) -> None:
     now = selection.adjustments
 
     def setting(title: str, value: float, figure: str, limits: tuple[float, float], step: float) -> float:
-        line = column.take_top(26 * unit)
+        line = column.take_top(24 * unit)
         kit.text(line, title)
         kit.text(line, figure.replace("-", "−") if value else figure[1:], colour=theme.FAINT_INK, align=1)
-        return kit.slider(title, column.take_top(34 * unit, 8 * unit), value, limits, step)
+        return kit.slider(title, column.take_top(32 * unit, 3 * unit), value, limits, step)
 
     kit.heading(column, "On the nose")
     height = setting("Height", now.height_mm, f"{now.height_mm:+.1f} mm", HEIGHT_RANGE_MM, 0.5)

@@ -73,6 +73,8 @@ class Gallery:
             return
         hovered, worn = imgui.is_item_hovered(), name == selection.choice.name
         entry, liked = selection.shelf.entries[name], name in selection.favourites
+        if kit.width_of(name, theme.BODY - 1, bold=True) > tile.width - 40 * unit:
+            kit.tooltip(name)
         words = tile.inset(0)
         picture = words.take_top(tile.width / 2)
         if backdrop := self._backdrop(name, selection.shelf.previews.get(name), tile):

@@ -71,12 +71,13 @@ BINDINGS = (
     Binding("V", "Save the recording", {Key.v: View.save_video}, in_kiosk=False),
     Binding("O", "Open a file", {Key.o: View.open_file}, in_kiosk=False),
     Binding(
-        "1 2 3",
+        "1 – 4",
         "Turn the page",
         {
             Key._1: lambda v: v.turn_to(Page.GLASSES),
             Key._2: lambda v: v.turn_to(Page.FIT),
-            Key._3: lambda v: v.turn_to(Page.SETTINGS),
+            Key._3: lambda v: v.turn_to(Page.ME),
+            Key._4: lambda v: v.turn_to(Page.SETTINGS),
         },
     ),
     Binding("M", "Mirror the camera", {Key.m: View.toggle_mirror}, in_kiosk=False),

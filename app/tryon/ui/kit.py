@@ -24,6 +24,8 @@ _PAINTS: dict[Style, tuple[int, int, int]] = {  # The fill, the fill under the m
     "primary": (theme.ACCENT, theme.ACCENT_HOVER, theme.WHITE),
 }
 _LONGEST_TEXT = 600
+_FINGER = 12
+"""A press that moves further than this is a drag."""
 _WHOLE_WINDOW = (
     imgui.WindowFlags_.no_decoration
     | imgui.WindowFlags_.no_background
@@ -102,7 +104,7 @@ class Kit:
         column.take_top(height, gap * self.unit)
 
     def heading(self, column: Area, text: str, size: float = theme.LARGE) -> None:
-        self.text(column.take_top((size + 16) * self.unit, 2 * self.unit), text, size, bold=True)
+        self.text(column.take_top((size + 14) * self.unit), text, size, bold=True)
 
     def touch(self, name: str, area: Area) -> bool:
         """An unpainted button. `name` is the program's own, never the user's text."""
@@ -110,7 +112,7 @@ class Kit:
         size = (max(area.width, 1), max(area.height, 1))
         pressed = imgui.invisible_button(name, size, imgui.ButtonFlags_.enable_nav)
         # A finger that drags a list must not press what it started on.
-        return pressed and imgui.get_mouse_drag_delta(0, 12 * self.unit) == imgui.ImVec2(0, 0)
+        return pressed and imgui.get_mouse_drag_delta(0, _FINGER * self.unit) == imgui.ImVec2(0, 0)
 
     def button(
         self,
@@ -264,9 +266,15 @@ class Kit:
         yield column
         imgui.set_cursor_screen_pos(column.low)
         imgui.dummy((0, 0))
-        moved = imgui.get_mouse_drag_delta(0, 12 * self.unit)
-        held_here = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
-        if held_here and abs(moved.y) > abs(moved.x) and imgui.get_mouse_pos().x - moved.x < area.right:
+        moved, mouse = imgui.get_mouse_drag_delta(0, _FINGER * self.unit), imgui.get_mouse_pos()
+        began_here = (
+            area.left <= mouse.x - moved.x < area.right and area.top <= mouse.y - moved.y < area.bottom
+        )
+        if (
+            began_here
+            and abs(moved.y) > abs(moved.x)
+            and not imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        ):
             imgui.set_scroll_y(imgui.get_scroll_y() - imgui.get_io().mouse_delta.y)
         imgui.end_child()
 

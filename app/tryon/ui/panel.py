@@ -1,4 +1,4 @@
-"""The panel beside or below the stage: three tabs, unless something that the user is doing needs it."""
+"""The panel beside or below the stage: its tabs, unless something that the user is doing needs it."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
@@ -12,6 +12,7 @@ from tryon.ui.fit_page import draw_fit_page
 from tryon.ui.gallery import Gallery
 from tryon.ui.keys import draw_keys_page
 from tryon.ui.layout import Area
+from tryon.ui.me_page import draw_me_page
 from tryon.ui.settings_page import draw_settings_page
 from tryon.ui.view import Page, View
 
@@ -45,7 +46,7 @@ class Panel:
             self._marker.draw_page(view, _under_title(view, area, "Measure your PD"), activity)
         else:
             _draw_tabs(view, area.take_top(46 * view.kit.unit, 12 * view.kit.unit))
-            pages = {Page.FIT: draw_fit_page, Page.SETTINGS: draw_settings_page}
+            pages = {Page.FIT: draw_fit_page, Page.ME: draw_me_page, Page.SETTINGS: draw_settings_page}
             pages.get(view.page, self.gallery.draw)(view, area)
 
 
@@ -59,13 +60,14 @@ def _under_title(view: View, area: Area, title: str) -> Area:
 
 
 def _draw_tabs(view: View, area: Area) -> None:
-    kit = view.kit
-    pages = [Page.GLASSES, Page.FIT] if view.room.kiosk else [Page.GLASSES, Page.FIT, Page.SETTINGS]
+    kit, size = view.kit, theme.LARGE - 1
+    widths = {page: kit.width_of(page.name.capitalize(), size, bold=True) for page in view.tabs}
+    padding = (area.width - sum(widths.values())) / len(widths)
     kit.fill(area.inset(0).take_bottom(1), theme.LINE, 0)
-    for page, tab in zip(pages, area.columns(len(pages)), strict=True):
-        title, current = page.name.capitalize(), page is view.page
+    for page, width in widths.items():
+        tab, title, current = area.take_left(width + padding), page.name.capitalize(), page is view.page
         if kit.touch(f"{title} tab", tab):
             view.turn_to(page)
-        kit.text(tab, title, theme.LARGE - 1, theme.ACCENT if current else theme.FAINT_INK, current, 0.5)
+        kit.text(tab, title, size, theme.ACCENT if current else theme.FAINT_INK, current, 0.5)
         if current:
             kit.fill(tab.take_bottom(3.5 * kit.unit), theme.ACCENT, 2)

@@ -1,14 +1,16 @@
 """The colours, lenses and sizes of the worn pair, at the foot of the Glasses page."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from imgui_bundle import imgui
 
 from tryon.glasses.finishes import LENS_STYLES
 from tryon.glasses.model import Glasses, Role
-from tryon.glasses.surface import Color
+from tryon.glasses.surface import Color, Surface
 from tryon.ui import theme
 from tryon.ui.kit import Kit
 from tryon.ui.layout import Area
@@ -82,13 +84,13 @@ def _draw_swatches(
         x, y = centre = cell.middle
         radius = max(min(step, cell.height) / 2 - 5 * kit.unit, 2)
         draw_list.add_circle_filled(centre, radius, swatch.colour)
-        if swatch.lower is not None:
-            draw_list.path_arc_to(centre, radius, 0, 3.1416)
-            draw_list.path_fill_convex(swatch.lower)
         for across, down, size in _BLOTCHES if swatch.mottle else ():
             draw_list.add_circle_filled(
                 (x + across * radius, y + down * radius), size * radius, swatch.mottle or 0
             )
+        if swatch.lower is not None:
+            draw_list.path_arc_to(centre, radius, 0, 3.1416)
+            draw_list.path_fill_convex(swatch.lower)
         draw_list.add_circle(centre, radius, theme.colour(0, 50))
         if swatch.name == current or imgui.is_item_hovered():
             ring = theme.ACCENT if swatch.name == current else theme.LINE
@@ -96,22 +98,30 @@ def _draw_swatches(
     return picked
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _colourways(glasses: Glasses) -> list[Swatch]:
-    """Each shows the material that takes up most of the front."""
-    front = [part.surface for part in glasses.parts if part.role is Role.FRONT]
-    front.sort(key=lambda surface: -len(surface.triangles))
+    """Each shows the finish that covers most of the front and, in its lower half, a second that shows."""
     swatches = []
+    front = [
+        (part.surface.material, _area_from_the_front(part.surface))
+        for part in glasses.parts
+        if part.role is Role.FRONT
+    ]
     for name, materials in glasses.colourways.items():
-        used = [materials[s.material.name] for s in front if s.material.name in materials] or list(
-            materials.values()
-        )
-        main = used[0] if used else front[0].material
-        red, green, blue = (0.9 + (channel - 0.9) * max(main.opacity, 0.8) for channel in main.color)
-        swatches.append(
-            Swatch(name, _packed((red, green, blue)), mottle=main.mottle and _packed(main.mottle))
-        )
+        cover: defaultdict[tuple[int, int | None], float] = defaultdict(float)
+        for own, area in front:
+            finish = materials.get(own.name, own)
+            seen = 0.9 + (np.array(finish.color) - 0.9) * max(finish.opacity, 0.8)
+            cover[_packed(seen), finish.mottle and _packed(finish.mottle)] += area * (own.name in materials)
+        (main, most), *others = sorted(cover.items(), key=lambda item: -item[1]) or [((theme.LINE, None), 0)]
+        lower = others[0][0][0] if others and others[0][1] > most / 3 else None
+        swatches.append(Swatch(name, main[0], lower, main[1]))
     return swatches
+
+
+def _area_from_the_front(surface: Surface) -> float:
+    corners = surface.vertices[surface.triangles, :2]
+    return float(np.abs(np.linalg.det(corners[:, 1:] - corners[:, :1])).sum())
 
 
 @lru_cache
@@ -124,6 +134,6 @@ def _lens(name: str | None) -> Swatch:
     return Swatch(name, _packed(style.top), None if style.top == style.bottom else _packed(style.bottom))
 
 
-def _packed(linear: Color, brightness: float = 1.0) -> int:
+def _packed(linear: Color | np.ndarray, brightness: float = 1.0) -> int:
     red, green, blue = (round(255 * min(channel * brightness, 1.0) ** (1 / 2.2)) for channel in linear)
     return theme.colour(red << 16 | green << 8 | blue)

@@ -16,6 +16,7 @@ from tryon.ui.stage import Stage
 class Page(Enum):
     GLASSES = auto()
     FIT = auto()
+    ME = auto()
     SETTINGS = auto()
     KEYS = auto()
 
@@ -32,15 +33,21 @@ class View:
     """What is in the text fields."""
 
     @property
+    def tabs(self) -> tuple[Page, ...]:
+        return (
+            (Page.GLASSES, Page.FIT) if self.room.kiosk else (Page.GLASSES, Page.FIT, Page.ME, Page.SETTINGS)
+        )
+
+    @property
     def can_save(self) -> bool:
         """Not while measuring: the picture has a bank card in it."""
         drawn = len(self.stage.pictures) == len(self.room.selection.choices)
         return drawn and not (self.room.kiosk or is_measuring(self.room.activity))
 
     def turn_to(self, page: Page) -> None:
+        if page not in (*self.tabs, Page.KEYS):
+            return
         if page is Page.SETTINGS:
-            if self.room.kiosk:
-                return
             self.room.inputs.look_for_cameras()
         self.page = page
         self.room.explaining = False
