@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.interpolate import LinearNDInterpolator
 
-from plain_glasses import BLACK, pair, with_surfaces
+from plain_glasses import BLACK, pair, tube, with_surfaces
 from tryon.glasses.catalogue import find_glasses
 from tryon.glasses.editing import moved
 from tryon.glasses.geometry import affine, rotation_about
 from tryon.glasses.look import Look
-from tryon.glasses.model import Role
+from tryon.glasses.model import Part, Role
 from tryon.glasses.seating import SIDES, seat
 from tryon.tracking.head import HeadShape, average_head
 
@@ -58,8 +58,17 @@ def test_a_higher_nose_holds_the_glasses_farther_out():
     assert high - low > 2
 
 
+def test_a_bar_across_a_heavy_brow_stays_out_of_it():
+    head, glasses = with_nose(average_head(), 3), pair()
+    bar = tube([(-20, 14, -3), (20, 14, -3)], 0.7, BLACK, (0, 0, 1))
+    look = Look(replace(glasses, parts=(*glasses.parts, Part(bar, Role.FRONT))))
+    middle = seat(look, head).placement(Role.FRONT).apply(np.array([(x, 14.0, -3) for x in range(-15, 16)]))
+    skin = LinearNDInterpolator(head.vertices[:, :2], head.vertices[:, 2])
+    assert -1.5 < (middle[:, 2] - skin(middle[:, :2])).min() < 1
+
+
 def test_a_flat_nose_does_not_let_the_lenses_touch_the_lashes():
-    assert seat(PLAIN, with_nose(average_head(), -15)).vertex_distance_mm == pytest.approx(11)
+    assert 9.99 < seat(PLAIN, with_nose(average_head(), -15)).vertex_distance_mm < 11
 
 
 def test_the_bridge_touches_the_nose():
@@ -103,6 +112,6 @@ def test_sides_of_any_length_leave_the_front_where_it_was(side_length):
 @pytest.mark.parametrize("name", ["Panto", "Round wire"])
 def test_shipped_pairs_sit_as_an_optician_would_have_them(name):
     head = average_head()
-    _, below, before = seat(Look(find_glasses(name)), head).lens_centres_mm[1] - head.pupils_mm[1]
-    assert 11.5 < before < 16.5
-    assert -7 < below < -2
+    seating = seat(Look(find_glasses(name)), head)
+    assert 10.5 < seating.vertex_distance_mm < 15
+    assert 2 < head.pupils_mm[1, 1] - seating.lens_centres_mm[1, 1] < 7

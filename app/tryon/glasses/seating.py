@@ -16,18 +16,21 @@ from tryon.glasses.model import Glasses, Role
 from tryon.tracking.head import TEMPLES, HeadShape
 
 USUAL_TILT_DEGREES = 7.5
-USUAL_VERTEX_DISTANCE_MM = 13.0
+USUAL_VERTEX_DISTANCE_MM = 12.0
+CORNEA_MM = 2.5
+"""The front of the eye lies this far before the pupil as it appears."""
 SIDES = (Role.RIGHT_SIDE, Role.LEFT_SIDE)
 
-_LASHES_MM = 11.0
+_LASHES_MM = 10.0
 """Lenses come no nearer to the eyes than this."""
-_FARTHEST_MM = 17.0
-"""Nor does a bridge too narrow for the nose push them farther out than this."""
+_FARTHEST_ON_RESTS_MM = 15.0
+"""A nose too broad for the rests pushes the lenses no farther out than this: they would be bent to fit."""
+_FARTHEST_MM = 22.0
 _PUPIL_HEIGHT = 0.62
 """Opticians look for the pupil this far up the lens."""
 _SLIDES_MM = np.linspace(-4.0, 4.0, 5)
-_GIVE_MM = ((2.0, 9.0), (0.8, 4.0))
-"""By distance from the midline, how far a front may sink in: skin gives, and pads are bent to fit."""
+_SKIN_GIVES_MM = 0.5
+_RESTS_GIVE_MM = 4.0
 _SIDE_CLEARANCE_MM = 1.5
 _SWING_RANGE = (-25.0, 45.0)
 _EAR_FROM_TEMPLE_MM = np.array([0.0, 7.0, -20.0])
@@ -36,6 +39,7 @@ _MOST_FLEX_MM = 25.0
 _FLANKS = ((226, 35, 143, 34, 127), (446, 265, 372, 264, 356))
 """The vertices that each side passes on its way to the ear."""
 _RELIEF_HALF_SIZE_MM = 100
+_MOST_POINTS = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +86,10 @@ class Seating:
 class _Contours:
     """The little of a mesh that seating needs."""
 
-    back: np.ndarray
-    """(n, 3) points of the front, each moved forward by as much as it may sink into the skin."""
+    rests: np.ndarray
+    """(n, 3) points of the front that lie beside the nose: pads, and the inner rims."""
+    rigid: np.ndarray
+    """(n, 3) points of the rest of the front, which must stay out of the face."""
     insides: tuple[np.ndarray, ...]
     """For each side, (n, 3) points along the middle of its inner face, from the hinge backwards."""
     tilt_degrees: float
@@ -101,7 +107,7 @@ def _seat(glasses: Glasses, height_mm: float, extra_tilt: float, head: HeadShape
     tilt = USUAL_TILT_DEGREES + extra_tilt
     front = _turn(0, tilt - contours.tilt_degrees, np.zeros(3))
     lens_centre = apply(front, measured.lens_centres_mm).mean(axis=0)
-    front[:3, 3] = _rest_on_nose(apply(front, contours.back), lens_centre, contours, head, height_mm)
+    front[:3, 3] = _rest_on_nose(front, lens_centre, contours, head, height_mm)
 
     hinges = apply(front, measured.hinges_mm)
     ears = head.vertices[list(TEMPLES)] + _EAR_FROM_TEMPLE_MM
@@ -116,23 +122,26 @@ def _seat(glasses: Glasses, height_mm: float, extra_tilt: float, head: HeadShape
         lens_centres_mm=lens_centres,
         hinges_mm=hinges,
         ears_mm=ears,
-        vertex_distance_mm=float((lens_centres - head.pupils_mm)[:, 2].mean()),
+        vertex_distance_mm=float((lens_centres - head.pupils_mm)[:, 2].mean()) - CORNEA_MM,
         tilt_degrees=tilt,
         swing_degrees=(right_swing, left_swing),
     )
 
 
 def _rest_on_nose(
-    back: np.ndarray, lens_centre: np.ndarray, contours: _Contours, head: HeadShape, height_mm: float
+    tilted: np.ndarray, lens_centre: np.ndarray, contours: _Contours, head: HeadShape, height_mm: float
 ) -> np.ndarray:
     """The shift that lets the front slide along the nose until it is held near the usual distance."""
     relief = _relief(head.vertices.astype(np.float64), head.triangles.astype(np.int64))
-    _, level, on_eye = head.pupils_mm.mean(axis=0) - lens_centre
+    _, level, on_eye = head.pupils_mm.mean(axis=0) + np.array([0, 0, CORNEA_MM]) - lens_centre
     level -= (_PUPIL_HEIGHT - 0.5) * contours.lens_height_mm
 
+    rests, rigid = apply(tilted, contours.rests), apply(tilted, contours.rigid)
+
     def distance_at(height: float) -> float:
-        touching = _deepest_overlap(relief, back + np.array([0, height, 0]))
-        return min(max(touching - on_eye, _LASHES_MM), _FARTHEST_MM)
+        on_rests, on_rigid = (_deepest_overlap(relief, points, height) - on_eye for points in (rests, rigid))
+        on_rests = min(on_rests - _RESTS_GIVE_MM, _FARTHEST_ON_RESTS_MM)
+        return min(max(on_rests, on_rigid - _SKIN_GIVES_MM, _LASHES_MM), _FARTHEST_MM)
 
     distances = np.array([distance_at(level + slide) for slide in _SLIDES_MM])
     comfort = np.exp(-(((distances - USUAL_VERTEX_DISTANCE_MM) / 3) ** 2) - (_SLIDES_MM / 3) ** 2)
@@ -180,15 +189,21 @@ def _contours(glasses: Glasses) -> _Contours:
         surfaces = [part.surface for part in glasses.parts if part.role in roles]
         return np.concatenate([np.empty((0, 3)), *(surface.vertices for surface in surfaces)])
 
-    front, lenses = points(Role.FRONT, Role.LENS), points(Role.LENS)
+    lenses = points(Role.LENS)
+    # The middles of triangles stand in for the vertices that a coarse mesh lacks.
+    fronts = [part.surface for part in glasses.parts if part.role is Role.FRONT]
+    front = np.vstack(
+        [points(Role.FRONT, Role.LENS), *(s.vertices[s.triangles].mean(axis=1) for s in fronts)]
+    )
     # What reaches far back is a side that was not told apart, and must not push the front away.
-    back = front[(front[:, 2] > -20) & (np.abs(front[:, 0]) < 0.4 * glasses.measured.front_width_mm)]
-    touching = back[:: len(back) // 4000 + 1].copy()
-    touching[:, 2] += np.interp(np.abs(touching[:, 0]), *_GIVE_MM)
+    front = front[(front[:, 2] > -20) & (np.abs(front[:, 0]) < 0.4 * glasses.measured.front_width_mm)]
+    front = front[:: len(front) // _MOST_POINTS + 1]
+    beside_nose = (np.abs(np.abs(front[:, 0]) - 13) < 9) & (front[:, 1] < 0)
     return _Contours(
-        back=touching,
+        rests=front[beside_nose],
+        rigid=front[~beside_nose],
         insides=tuple(_inside_of(points(role)) for role in SIDES),
-        tilt_degrees=_tilt_of(lenses if len(lenses) else back),
+        tilt_degrees=_tilt_of(lenses if len(lenses) else front),
         lens_height_mm=glasses.measured.lens_height_mm or min(0.8 * glasses.measured.size_mm[1], 45.0),
     )
 
@@ -239,11 +254,11 @@ def _relief(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _deepest_overlap(relief: np.ndarray, points: np.ndarray) -> float:
-    """How far the points must come forward to clear the face."""
+def _deepest_overlap(relief: np.ndarray, points: np.ndarray, height: float) -> float:
+    """How far the points, raised by `height`, must come forward to clear the face."""
     deepest = -100.0
     for index in range(len(points)):
-        x, y = points[index, 0] + _RELIEF_HALF_SIZE_MM, points[index, 1] + _RELIEF_HALF_SIZE_MM
+        x, y = points[index, 0] + _RELIEF_HALF_SIZE_MM, points[index, 1] + height + _RELIEF_HALF_SIZE_MM
         if min(x, y) >= 0 and max(x, y) < len(relief) - 1:
             column, row = int(x), int(y)
             across, up = x - column, y - row

@@ -50,7 +50,7 @@ def _noise() -> np.ndarray:
 
 
 @kernel
-def _relit(level: int, blocked: int, black: float, added: float) -> float:
+def _relit(level: int, blocked: int, black: float, added: np.float32) -> np.float32:
     """An sRGB level after some of its light is taken away and other light is added; not yet rounded."""
     light = TO_LINEAR[level]
     light += (min(black, light) - light) * np.float32(blocked) * np.float32(1 / 255) + added

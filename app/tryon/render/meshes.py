@@ -18,6 +18,8 @@ from tryon.tracking.head import OUTLINE, TEMPLES, HeadShape
 
 _LARGEST_TEXTURE = 1024
 _HULL_SLICES = 8
+_SUNK_MM = 1.0
+"""The occluder lies a little under the skin, so that it does not cut into what rests there."""
 _SKULL_RINGS = ((35.0, 1.0), (80.0, 0.85), (110.0, 0.45))
 """Millimetres behind the temples, and size beside the face's outline."""
 
@@ -69,7 +71,7 @@ def occluder(head: HeadShape) -> tuple[np.ndarray, np.ndarray]:
         np.stack([next_along[:-2], next_along[1:-1], loops[1:-1]], axis=-1),
     ]
     vertices = np.vstack([head.vertices, *rings, rings[-1].mean(axis=0)])
-    return vertices, np.vstack([head.triangles, *(band.reshape(-1, 3) for band in skull)])
+    return vertices - (0, 0, _SUNK_MM), np.vstack([head.triangles, *(band.reshape(-1, 3) for band in skull)])
 
 
 def head_mesh(head: HeadShape) -> Mesh:

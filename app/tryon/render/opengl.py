@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Any
 
 from tryon.errors import TryonError
 
@@ -21,8 +22,10 @@ try:
 
     if PLATFORM.GL is None:
         raise ImportError("no OpenGL library")
-    from OpenGL import GL
+    from OpenGL import GL as _GL
 except (ImportError, OSError) as error:
     raise TryonError(f"The system's OpenGL libraries are missing. {OPENGL_REMEDY}") from error
+
+GL: Any = _GL  # Its stubs refuse NumPy arrays, which it takes.
 
 __all__ = ["GL", "OPENGL_REMEDY", "PLATFORM"]

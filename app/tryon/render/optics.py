@@ -3,14 +3,11 @@
 import cv2
 import numpy as np
 
-from tryon.glasses.seating import Seating
+from tryon.glasses.seating import CORNEA_MM, Seating
 from tryon.render.passes import Layer
 from tryon.render.patch import Patch, Rectangle
 from tryon.render.shot import Shot
 from tryon.tracking.head import HeadShape
-
-_CORNEA_TO_PUPIL_MM = 3.0
-"""The iris appears this far behind the front of the eye."""
 
 
 def magnification(dioptres: float, eye_mm: float, camera_mm: float) -> float:
@@ -28,9 +25,9 @@ def refract(
 ) -> None:
     """Scales what each lens shows of the patch, about its optical centre."""
     box, picture, corner = shot.rectangle, patch.pixels, (patch.x, patch.y)
-    eye_mm = seating.vertex_distance_mm + _CORNEA_TO_PUPIL_MM
+    eye_mm = seating.vertex_distance_mm + CORNEA_MM
     # Lenses are ground with their optical centres before the pupils.
-    centres = shot.pose.to_camera(head.pupils_mm + np.array([0, 0, seating.vertex_distance_mm]))
+    centres = shot.pose.to_camera(head.pupils_mm + np.array([0, 0, eye_mm]))
     bridge = shot.camera.project(shot.pose.to_camera(seating.front[:3, 3])) - (box.x, box.y)
     right, left = shot.camera.project(centres)
     columns, rows = (np.arange(count, dtype=np.float32) for count in (box.width, box.height))

@@ -78,6 +78,7 @@ class Passes:
     @contextmanager
     def drawing(self) -> Iterator[None]:
         """Sets the state that the passes rely on, and afterwards the defaults that other code expects."""
+        GL.glGetError()  # Whatever other code left behind is not reported as ours.
         GL.glDisable(GL.GL_SCISSOR_TEST)
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_DEPTH_CLAMP)  # A neighbour's head may lie far before the wearer's.
@@ -160,7 +161,7 @@ class Passes:
         # Clear plastic goes over what is opaque, and a clear front over the sides behind it.
         dressed.sort(key=lambda pair: (pair[1].opacity < 1, pair[0].role is Role.FRONT))
         for piece, material in dressed:
-            uniforms = {
+            uniforms: dict[str, Sequence[float] | np.ndarray] = {
                 "placement": subject.placements[piece.role].matrix,
                 "flex": subject.placements[piece.role].flex_mm,
                 "colour_and_opacity": (*material.color, material.opacity),

@@ -76,12 +76,11 @@ class Renderer:
 
     def patches(self, tracked: TrackedFrame, look: Look) -> list[Patch]:
         """Only the rectangles that change, farthest face first. Pasted in order, they give `draw`."""
-        tracked = replace(
-            tracked, faces=tuple(f for f in tracked.faces if f.pose.position_mm[2] < -NEAREST_MM)
-        )
+        in_view = (face for face in tracked.faces if face.pose.position_mm[2] < -NEAREST_MM)
+        tracked = replace(tracked, faces=tuple(sorted(in_view, key=lambda face: face.pose.position_mm[2])))
         patches: list[Patch] = []
         with self._passes.drawing():
-            for face in sorted(tracked.faces, key=lambda face: face.pose.position_mm[2]):
+            for face in tracked.faces:
                 if patch := self._patch(tracked, face, look, patches):
                     patches.append(patch)
         return patches
@@ -117,9 +116,8 @@ class Renderer:
         softness = conditions.sensor.softness_px
         shot = Shot(camera, face.pose, box, conditions.light, tuple(fade))
         heads = _heads_before(face, tracked.faces)
-        fetch_shade = self._shadows[_colours_of(look)].cast(
-            replace(shot, rectangle=reach), heads, seating, scale
-        )
+        shadow = self._shadows[_colours_of(look)]
+        fetch_shade = shadow.cast(replace(shot, rectangle=reach), heads, seating, scale)
         layer = self._passes.layer(shot, subject, heads, *sampling(box, scale, softness, frame.still))
         layer = soften(layer, softness, box.size)
 
@@ -175,6 +173,7 @@ def _outline(subject: Subject, vanished_mm: float, pose: Pose, camera: Camera) -
 
 
 def _heads_before(wearer: Face, faces: Sequence[Face]) -> Heads:
+    """The wearer's head, and the nearer ones that may overlap it in the picture."""
     heads = [(wearer.head, np.eye(4))]
     own = wearer.pose.position_mm
     for face in faces:

@@ -26,11 +26,11 @@ void main() {
     vec2 above = (skin.xy + vec2(0.0, 0.15 * gap)) * outline_box.xy + outline_box.zw;
     vec3 ambient = textureLod(soft_outline, above, 0.0).rgb;
     vec3 blocked = min(1.25 * light_share, 0.7) * direct + 0.75 * (1.0 - light_share) * ambient;
-    blocked *= 0.82 * smoothstep(38.0, 14.0, gap);
+    blocked *= 0.82 * (1.0 - smoothstep(14.0, 38.0, gap));
 
     float behind = side_line.y - head_position.z;
     float below = side_line.x + side_line.z * behind - 2.0 - head_position.y;
-    float side = smoothstep(side_line.w + 4.0, 0.0, abs(below)) * min(0.16 * side_line.w, 0.4)
+    float side = (1.0 - smoothstep(0.0, side_line.w + 4.0, abs(below))) * min(0.16 * side_line.w, 0.4)
         * smoothstep(10.0, 45.0, behind) * smoothstep(fade_end + 8.0, fade_start + 8.0, head_position.z);
 
     // Light that scatters under the skin keeps shadows warm.

@@ -50,7 +50,7 @@ void main() {
     // dark lines; they gather it from above and give it out below.
     float opacity = colour_and_opacity.a, haze = opacity * opacity * opacity;
     vec3 dye = mix(vec3(1.0), colour, min(1.7 * opacity, 1.0));
-    float edge = 0.85 * smoothstep(0.97, 0.7, facing);
+    float edge = 0.85 * (1.0 - smoothstep(0.7, 0.97, facing));
     float gathered = bar(facing - 0.62, 0.16, 1.0 / (0.1 + 0.4 * blur)) * (0.55 - 0.45 * normal.y);
     vec3 bent = dye * (0.3 * skin_colour + gathered * light_colour);
     scattered = mix(edge * bent + 0.1 * opacity * scattered, scattered, haze);
