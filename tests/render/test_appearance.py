@@ -105,6 +105,27 @@ def test_a_mirror_coating_reflects_its_colour(renderer):
     assert blue[0] > 2 * max(grey[0], blue[2])
 
 
+def test_the_window_glints_in_a_lens_and_slides_across_it_as_the_head_turns(renderer):
+    look = Look(pair(wire=0.3, lens=BLACK, side_length=0))
+
+    def glint(yaw):
+        seen = renderer.draw(scene(face_at(yaw=yaw, pitch=-8)), look)[165:215, 280:325, 1].astype(float)
+        assert seen.max() > 1.2 * np.median(seen)
+        return np.argwhere(seen > 0.9 * seen.max()).mean(axis=0)[1]
+
+    assert glint(-5) > glint(5) + 5
+
+
+def test_the_highlight_on_a_thin_wire_does_not_break_into_beads(renderer):
+    look = Look(pair(wire=1.0, rim=Material(color=(0.9, 0.9, 0.9), metallic=1.0, roughness=0.1)))
+    dark = np.zeros((360, 480, 3), np.uint8)
+    dark[::15, ::20] = dark[170:190] = dark[200:] = 200  # Enough for the light to be taken as bright.
+    tracked = scene(face_at((0, 30, -600)), pixels=dark, still=False)
+    added = TO_LINEAR[renderer.draw(tracked, look)[..., 1]] * (dark[..., 1] == 0)
+    top_of_rim = added[95:118, 283:299].sum(axis=0)
+    assert np.abs(np.diff(top_of_rim)).mean() < 0.15 * top_of_rim.mean()
+
+
 def test_lenses_reflect_more_at_a_glancing_angle(renderer):
     def reflected(x):
         rgba = renderer.view(

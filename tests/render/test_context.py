@@ -71,6 +71,9 @@ if sys.platform == "linux":
     def test_no_display_is_needed():
         assert python(OPEN_A_CONTEXT).startswith("OpenGL ")
 
+    def test_a_cache_folder_that_cannot_be_written_makes_no_noise():
+        assert python(OPEN_A_CONTEXT, XDG_CACHE_HOME=f"{__file__}/cache").startswith("OpenGL ")
+
     @pytest.mark.parametrize("missing", ["libraries", "driver"])
     def test_without_opengl_one_line_names_the_packages(missing):
         hide_libraries = "from OpenGL.platform import PLATFORM; PLATFORM.GL = None\n"
@@ -90,7 +93,7 @@ own = PLATFORM.GetCurrentContext()
 {OPEN_A_CONTEXT}
 print(PLATFORM.GetCurrentContext() == own)
 """
-        with virtual_display() as display:
+        with virtual_display("64x64") as display:
             for drivers in ({}, {"__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"}):
                 said = python(in_a_window, DISPLAY=display, **drivers)
                 assert "Core Profile" in said and said.endswith("True\n")
