@@ -13,16 +13,18 @@ from tryon.detection.finder import FaceFinder
 from tryon.detection.layout import box_centre, face_around
 from tryon.detection.search import CAREFUL, PERMISSIVE, Search
 from tryon.detection.sighting import Sighting
-from tryon.media.photo import read_grey
+from tryon.media.photo import read_grey, read_photo
 from tryon_training.datasets.labels import Problems, list_labelled
 from tryon_training.datasets.scenes import Scene, Staging, held_out_rooms, held_out_scenes
 from tryon_training.evaluation.detection import CascadeTally, Counts, PairTally, judge, shifted
+from tryon_training.landmarks.teacher import Teacher
 
 SMALLEST_FACE = 48
 BIOID_LABEL_OFFSET = 0.5
 SCENES = 200
 SIZE = (400, 300)
 SPANS = (26, 70)
+TEACHER_PUPILS = [468, 473]
 
 
 def rows() -> Iterator[Row]:
@@ -93,7 +95,7 @@ def _hard_faces(finder: FaceFinder, data: Path) -> Iterator[Row]:
     yield row("Tilted 30°", cases(scenes(roll=30)))
     yield row("Cut by the border, by 0.4 span", cases(scenes(cut=0.4)))
     yield row("At a fifth of the light, with noise of 4 grey levels", cases(scenes(gain=0.2, noise=4)))
-    yield row("Pointing'04, turned 45° and nodded up to 30°", _turned(data / "faces" / "pointing04"))
+    yield row("Pointing'04, turned 45° and nodded up to 30°", _turned(data))
     rooms = [
         cv2.cvtColor(room, cv2.COLOR_BGR2GRAY) for room in held_out_rooms(data / "backgrounds", (640, 480))
     ]
@@ -127,14 +129,14 @@ def _cheeks(case: tuple[np.ndarray, Sighting]) -> float:
     )
 
 
-def _turned(folder: Path) -> Iterator[tuple[np.ndarray, Sighting]]:
-    """These crops have no labels, but each has its face in the middle, about half as wide as itself."""
-    for path in sorted(folder.glob("*.jpg")):
+def _turned(data: Path) -> Iterator[tuple[np.ndarray, Sighting]]:
+    """These photos have no labels, so the pupils are MediaPipe's."""
+    teacher = Teacher(data / "peers" / "face_landmarker.task")
+    for path in sorted((data / "faces" / "pointing04").glob("*.jpg")):
         tilt, pan = map(int, re.findall(r"[-+]\d+", path.stem))
         if abs(pan) == 45 and abs(tilt) <= 30:
-            grey = read_grey(path)
-            height, width = grey.shape
-            yield grey, Sighting((width / 4, height / 2 - width / 4, width / 2, width / 2), 0)
+            for face in teacher.find(read_photo(path).pixels):
+                yield read_grey(path), face_around(face.points[TEACHER_PUPILS, :2])
 
 
 if __name__ == "__main__":

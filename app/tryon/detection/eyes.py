@@ -19,9 +19,11 @@ from tryon.detection.sighting import Sighting
 _CENTRES = np.array([[0.05, 0.12], [0.95, 0.56]])
 """The top-left and bottom-right of where an eye's centre may be."""
 _SIZES_TRIED = (0.82, 0.94, 1.08)
+"""Ratios to the size of window that the eye cascade was trained on."""
 _SPANS_TRIED = tuple(np.geomspace(0.33, 1.0, 8))
 """For an eye cascade that does not say how large its window is."""
 _GRID = 100
+"""Cells across the box, in which votes are counted."""
 _VOTE_BLUR = 0.03
 _GATHER = 0.04
 _PEAKS = 8
@@ -29,7 +31,9 @@ _STAGES_NEEDED = 0.5
 _HALF_VOTE_STAGES = 0.09
 """A vote halves for each such share of the stages that its window did not pass."""
 _PLACE_SPREAD, _SPAN_SPREAD, _ROLL_SPREAD = 0.055, 0.14, math.radians(9)
+"""How far a true pair strays from what the box implies: its middle, the logarithm of its span, its tilt."""
 _LEAST_SUPPORT = -14.0
+"""The logarithm of a pair's votes, less its oddness, below which it is no pair."""
 
 
 def find_eyes(scanner: WindowScanner, grey: np.ndarray, sighting: Sighting) -> Sighting:

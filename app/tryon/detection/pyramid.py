@@ -81,7 +81,7 @@ def _levels(scanner: WindowScanner, shape: tuple[int, ...], search: Search) -> l
         raise ValueError("the scale factor must be above 1")
     height, width = shape
     seen = max(1 - 2 * search.padding, 0.2)
-    levels = []
+    levels: list[_Level] = []
     exact = 1.0
     while True:
         box_width, box_height = round(scanner.width * exact), round(scanner.height * exact)

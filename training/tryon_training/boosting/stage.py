@@ -81,7 +81,7 @@ def _sums(stumps: tuple[Tree, ...], windows: np.ndarray, kind: FeatureKind) -> n
     """(n,) float32, added in the scanner's order."""
     sums = np.zeros(len(windows), np.float32)
     if stumps:
-        program = compile_program(Cascade(*windows.shape[1:], (Stage(stumps, 0),), kind))
+        program = compile_program(Cascade(windows.shape[2], windows.shape[1], (Stage(stumps, 0),), kind))
         features = np.array([astuple(stump.nodes[0].feature) for stump in stumps])
         goes_left = np.unpackbits(program.left_codes.view(np.uint8), axis=1, bitorder="little")
         outputs = np.where(goes_left, program.leaves[:, :1], program.leaves[:, 1:])

@@ -117,7 +117,7 @@ def _rough_gains(
 @kernel
 def _best_split(positive: np.ndarray, negative: np.ndarray, places: np.ndarray, buckets: np.ndarray) -> float:
     buckets[:] = 0
-    all_mass = all_label = 0
+    all_mass = all_label = np.int64(0)
     for code in range(256):
         mass, label = (
             np.int64(positive[code]) + np.int64(negative[code]),
@@ -132,5 +132,5 @@ def _best_split(positive: np.ndarray, negative: np.ndarray, places: np.ndarray, 
         masses += buckets[place, 0]
         labels += buckets[place, 1]
         left, right = float(labels), float(all_label - labels)
-        best = max(best, left * left / (masses + 1) + right * right / (all_mass - masses + 1))
+        best = max(best, left * left / (masses + 1) + right * right / float(all_mass - masses + 1))
     return best

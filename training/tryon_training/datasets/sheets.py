@@ -59,7 +59,7 @@ class SheetMaker:
         return Sheet(self._degraded(sheet.pixels, rng), sheet.objects)
 
     def _of_a_background(self, rng: np.random.Generator) -> Sheet:
-        photo = self._backgrounds[rng.integers(len(self._backgrounds))]
+        photo = self._backgrounds[int(rng.integers(len(self._backgrounds)))]
         height, width = photo.shape
         size, way, angle, x, y = rng.random(5).tolist()
         shrink = _between(

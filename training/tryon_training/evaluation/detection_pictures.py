@@ -1,8 +1,9 @@
 """Pictures of an evaluation: what a cascade got wrong, the features that it chose, and its ROC."""
 
-import io
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from tryon.detection.layout import face_around
 from tryon.detection.resampling import resample
 from tryon_training.datasets.labels import LabelledPhoto
 from tryon_training.evaluation.detection import CascadeTally, Verdict
+from tryon_training.evaluation.plotting import new_figure, save_figure
 
 _TILE, _CAPTION, _COLUMNS = 128, 16, 10
 _MOST_OF_A_KIND = 60
@@ -66,7 +68,7 @@ def feature_picture(cascade: Cascade, backdrop: np.ndarray | None) -> np.ndarray
         tile = cv2.cvtColor(base, cv2.COLOR_GRAY2BGR)
         for cell in np.ndindex(cells, cells):
             corners = (feature.x, feature.y) + (cell + np.array([[0], [1]])) * (feature.width, feature.height)
-            cv2.rectangle(tile, *np.rint(corners * scale).astype(int).tolist(), _TRUE)
+            _outline(tile, corners * scale, _TRUE)
         tiles.append(_captioned(tile, f"{number}" if cells == 3 else f"{number}: bin {feature.bin}"))
     return _grid(tiles)
 
@@ -78,11 +80,9 @@ def object_view(grey: np.ndarray, box: np.ndarray, context: float = 1.0) -> np.n
     return resample(grey, np.array([[pixel, 0, left], [0, pixel, top]]), (_TILE, _TILE))
 
 
-def roc_plot(tallies: Sequence[CascadeTally]) -> bytes:
-    """A PNG of the hit rate against false alarms as `min_neighbors` varies. It needs matplotlib."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4.5), layout="constrained")
+def plot_roc(tallies: Sequence[CascadeTally], path: Path) -> None:
+    """The hit rate against false alarms, as `min_neighbors` varies. It needs matplotlib."""
+    figure = new_figure(7, 4.5)
     axes = figure.subplots()
     for tally in tallies:
         curve = [(counts.false_alarms / tally.photos, counts.hit_rate) for counts in tally.roc.values()]
@@ -90,23 +90,30 @@ def roc_plot(tallies: Sequence[CascadeTally]) -> bytes:
         chosen = tally.counts.false_alarms / tally.photos, tally.counts.hit_rate
         axes.plot(*chosen, "o", color=line.get_color(), fillstyle="none", markersize=10)
     best = min(max(counts.hit_rate for counts in tally.roc.values()) for tally in tallies)
-    axes.set_xscale("symlog", linthresh=1 / tallies[0].photos, linscale=0.3)
+    linear_below = 10.0 ** -math.floor(math.log10(tallies[0].photos))
+    axes.set_xscale("symlog", linthresh=linear_below, linscale=0.5)
     axes.set(
-        xlabel="false alarms a photo", ylabel="hit rate", xlim=(0, None), ylim=(max(best - 0.15, 0), 1.002)
+        xlabel="false alarms a photo",
+        ylabel="hit rate",
+        xlim=(-linear_below / 10, None),
+        ylim=(max(best - 0.15, 0), 1.002),
     )
     axes.set_title(f"{tallies[0].target.capitalize()} cascades; the rings are the table's rows")
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
-    png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=130)
-    return png.getvalue()
+    save_figure(figure, path)
 
 
 def _tile(grey: np.ndarray, box: np.ndarray, colour: tuple[int, int, int], name: str) -> np.ndarray:
     tile = cv2.cvtColor(object_view(grey, box, _CONTEXT), cv2.COLOR_GRAY2BGR)
     half = box[2:] / max(box[2:]) * _TILE / _CONTEXT / 2
-    cv2.rectangle(tile, *np.rint([_TILE / 2 - half, _TILE / 2 + half]).astype(int).tolist(), colour)
+    _outline(tile, _TILE / 2 + np.array([-half, half]), colour)
     return _captioned(tile, name[-18:])
+
+
+def _outline(tile: np.ndarray, corners: np.ndarray, colour: tuple[int, int, int]) -> None:
+    top_left, bottom_right = np.rint(corners).astype(int).tolist()
+    cv2.rectangle(tile, top_left, bottom_right, colour)
 
 
 def _captioned(tile: np.ndarray, text: str) -> np.ndarray:

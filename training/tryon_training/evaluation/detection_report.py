@@ -1,6 +1,5 @@
 """Runs cascades over a labelled folder, and gives the results as tables, JSON and pictures."""
 
-import importlib.util
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -14,16 +13,23 @@ from tryon.detection.detecting import warm_up
 from tryon.detection.finder import FaceFinder
 from tryon.detection.scanner import LbpScanner
 from tryon.detection.search import Search
-from tryon.errors import InputError
-from tryon.files import write_atomically
+from tryon.errors import InputError, TryonError
 from tryon.media.photo import write_photo
 from tryon.progress import with_progress
 from tryon_training.datasets.labels import LabelledPhoto, Problems
 from tryon_training.datasets.photos import Target, read_labelled
 from tryon_training.evaluation.detection import EYE_ERRORS, CascadeTally, PairTally
-from tryon_training.evaluation.detection_pictures import ContactSheet, feature_picture, object_view, roc_plot
+from tryon_training.evaluation.detection_pictures import ContactSheet, feature_picture, object_view, plot_roc
+from tryon_training.evaluation.plotting import require_matplotlib
+from tryon_training.evaluation.tables import markdown_table
 
 log = logging.getLogger(__name__)
+
+_TABLE_TITLES = {
+    "faces": "faces",
+    "eyes": "eyes, anywhere in the photo",
+    "face_then_eyes": "eyes, in the face",
+}
 
 
 @dataclass(eq=False)
@@ -89,19 +95,11 @@ class Evaluation:
     def tables(self) -> Iterator[str]:
         """Markdown, a table at a time."""
         record = self.record()
-        for key, title in (
-            ("faces", "faces"),
-            ("eyes", "eyes, anywhere in the photo"),
-            ("face_then_eyes", "eyes, in the face"),
-        ):
+        for key, title in _TABLE_TITLES.items():
             if record[key]:
                 errors = [f"e ≤ {error}" for error in record[key][0].get("within", ())]
-                rows = [[title, "hits", "missed", "false alarms", "time", *errors]]
-                for row in record[key]:
-                    counts = [str(row[name]) for name in ("name", "hits", "missed", "false_alarms")]
-                    shares = [f"{share:.1%}" for share in row.get("within", {}).values()]
-                    rows.append([*counts, f"{row['seconds']:.2f} s", *shares])
-                yield _markdown(rows)
+                header = [title, "hits", "missed", "false alarms", "time", *errors]
+                yield markdown_table(header, map(_cells, record[key]))
 
     def write_pictures(self, folder: Path) -> None:
         targets: tuple[Target, ...] = ("face", "eye")
@@ -115,11 +113,13 @@ class Evaluation:
                     write_photo(
                         folder / f"{target}-{number}-features.png", feature_picture(scanner.cascade, mean)
                     )
-        if importlib.util.find_spec("matplotlib") is None:
-            log.warning("The ROC plots are left out. For them, run: pip install matplotlib")
+        try:
+            require_matplotlib()
+        except TryonError as error:
+            log.warning("The ROC plots are left out. %s", error)
             return
         for target in filter(self.tallies, targets):
-            write_atomically(folder / f"{target}-roc.png", roc_plot(self.tallies(target)))
+            plot_roc(self.tallies(target), folder / f"{target}-roc.png")
 
 
 def _entries(paths: Sequence[Path], target: Target, search: Search) -> list[_Entry]:
@@ -132,8 +132,6 @@ def _entries(paths: Sequence[Path], target: Target, search: Search) -> list[_Ent
     return entries
 
 
-def _markdown(rows: list[list[str]]) -> str:
-    rows = [[cell.replace("|", r"\|") for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+def _cells(row: dict[str, Any]) -> list[str]:
+    counts = [str(row[name]) for name in ("name", "hits", "missed", "false_alarms")]
+    return [*counts, f"{row['seconds']:.2f} s", *(f"{share:.1%}" for share in row.get("within", {}).values())]
