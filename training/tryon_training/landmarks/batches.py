@@ -13,7 +13,14 @@ from torch.nn import functional
 
 from tryon.tracking import landmarks
 from tryon.tracking.head import head_model
-from tryon_training.landmarks.distortions import Dice, as_photographed, pixel_grid, with_cover, with_glasses
+from tryon_training.landmarks.distortions import (
+    Dice,
+    as_photographed,
+    pixel_grid,
+    with_cover,
+    with_glasses,
+    with_grimace,
+)
 from tryon_training.landmarks.tiles import TILE_PX, FaceTiles, Tiles
 
 _HARD_SCENERY = 20_000
@@ -103,6 +110,9 @@ class Batches:
         points = _in_crop(self._points[chosen], placements)
         points = torch.where(placements[:, 4, None, None] < 0, points[:, self._twins], points)
         units = self._crops[chosen, 2] / placements[:, 2]
+
+        some = slice(0, pairs * 2 // 3)
+        crops[some], points[some] = with_grimace(crops[some], points[some], units[some, None, None])
 
         nothing = self._no_faces(empty)
         scenery = nothing[torch.randint(empty * 3 // 4, (2 * pairs,), device=self._device)]

@@ -1,12 +1,25 @@
 """What cameras, rooms, hands and glasses do to a crop, on whole batches of (n, side, side), 0 to 1."""
 
 import math
+from functools import cache
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tryon.tracking.landmarks import CONTRAST_FLOOR
+from tryon.tracking.landmarks import CONTRAST_FLOOR, RIGIDITY, VERTICES
+
+# A vertex, how far its pull reaches, and how far it usually moves sideways and down, in millimetres.
+_EXPRESSIVE = (
+    (17, 20.0, 4.0, 3.0),
+    (152, 22.0, 2.5, 5.0),
+    (61, 14.0, 3.0, 3.0),
+    (291, 14.0, 3.0, 3.0),
+    (105, 9.0, 1.0, 2.5),
+    (334, 9.0, 1.0, 2.5),
+    (107, 8.0, 1.5, 2.0),
+    (336, 8.0, 1.5, 2.0),
+)
 
 
 class Dice:
@@ -29,6 +42,41 @@ def pixel_grid(side: int, device: torch.device) -> tuple[Tensor, Tensor]:
     """The x and y of each pixel's centre, in a crop that runs from -1 to 1."""
     steps = (torch.arange(side, device=device) + 0.5) * (2 / side) - 1
     return steps[None, None, :], steps[None, :, None]
+
+
+def with_grimace(crops: Tensor, points: Tensor, unit: Tensor) -> tuple[Tensor, Tensor]:
+    """Pulls the mouth, the jaw and the brows about, and only the landmarks that lie on them.
+
+    The teacher lets expressions tilt the whole head; seeing both versions teaches the network not to.
+    """
+    dice = Dice(len(crops), crops.device)
+    pulls = []
+    for vertex, reach_mm, sideways_mm, down_mm in _EXPRESSIVE:
+        centre = points[:, VERTICES.tolist().index(vertex), None, None, :2]
+        shift = torch.stack([dice.normal(sideways_mm), dice.normal(down_mm)], dim=-1)
+        pulls.append((centre, reach_mm * unit, shift * unit[..., None]))
+
+    def pull_at(places: Tensor) -> Tensor:
+        weighted = (
+            shift * (-0.5 * (places - centre).square().sum(-1) / reach**2).exp()[..., None]
+            for centre, reach, shift in pulls
+        )
+        return sum(weighted, torch.zeros_like(places))
+
+    def grid(side: int) -> Tensor:
+        return torch.stack(torch.broadcast_tensors(*pixel_grid(side, crops.device)), dim=-1)
+
+    coarse = pull_at(grid(24)).permute(0, 3, 1, 2)
+    field = functional.interpolate(coarse, crops.shape[-2:], mode="bilinear").permute(0, 2, 3, 1)
+    sources = grid(crops.shape[-1]) - field
+    pulled = functional.grid_sample(crops[:, None], sources, padding_mode="border", align_corners=False)
+    loose = _loose_landmarks(crops.device)
+    return pulled[:, 0], points + functional.pad(pull_at(points[:, None, :, :2])[:, 0] * loose, (0, 1))
+
+
+@cache
+def _loose_landmarks(device: torch.device) -> Tensor:
+    return torch.as_tensor(RIGIDITY == 0, device=device)[:, None]
 
 
 def with_glasses(crops: Tensor, pupils: Tensor, unit: Tensor) -> tuple[Tensor, Tensor]:

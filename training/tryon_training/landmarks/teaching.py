@@ -23,7 +23,7 @@ class Recipe:
 
 
 ON_CPU = Recipe(face=Schedule(2_400_000, 128), eye=Schedule(3_000_000, 256))
-ON_GPU = Recipe(face=Schedule(50_000_000, 2048), eye=Schedule(30_000_000, 4096))
+ON_GPU = Recipe(face=Schedule(60_000_000, 2048), eye=Schedule(50_000_000, 4096))
 
 
 def teach(
