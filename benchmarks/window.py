@@ -19,7 +19,7 @@ from measuring import Row, data_folder, print_rows
 
 TRIALS = Path(__file__).resolve().parent / "trials" / "window_trials.py"
 PEER_START = "import cv2, numba, trimesh, OpenGL.GL, imgui_bundle, time; print(time.time())"
-STARTS = 5
+STARTS = 3
 
 
 def rows(soak_minutes: float = 0.5) -> Iterator[Row]:

@@ -52,9 +52,10 @@ def test_a_newer_file_is_never_touched(path):
 
 def test_two_windows_keep_each_others_changes():
     first, second = SettingsFile(), SettingsFile()
-    first.change(rotation=180)
-    second.change(larger_text=True)
-    assert SettingsFile().current == Settings(rotation=180, larger_text=True)
+    first.change(rotation=180, favourites=("A", "B"))
+    second.change(larger_text=True, favourites=("C",))
+    first.change(favourites=("B",))
+    assert SettingsFile().current == Settings(rotation=180, larger_text=True, favourites=("B", "C"))
 
 
 def test_a_folder_that_cannot_be_written_is_a_message(home):

@@ -58,7 +58,8 @@ class Room:
         self._hints = Hints()
         self._reported: TryonError | None = None
         self._last_seen: object = None
-        self._prepared: set[Look] = set()
+        self._adjacent: list[Look] = []
+        self._unprepared: list[Look] = []
         self._first_pair = opening.entry.name
         self._clear()
         self.selection.pd = opening.launch.tracking.pd
@@ -117,10 +118,10 @@ class Room:
             self.saver.carry_on()
         elif not self.shelf.draw_waiting_preview(renderer):
             adjacent = self.selection.adjacent_looks()
-            self._prepared.intersection_update(adjacent)
-            if look := next((look for look in adjacent if look not in self._prepared), None):
-                renderer.prepare(look)
-                self._prepared.add(look)
+            if adjacent != self._adjacent:  # The frame that shows a swap has enough to do.
+                self._adjacent, self._unprepared = adjacent, adjacent[::-1]
+            elif self._unprepared:
+                renderer.prepare(self._unprepared.pop())
 
     def touched(self) -> None:
         self._visit.seen(self.now, touched=True)
@@ -146,7 +147,7 @@ class Room:
         if self.kiosk:
             return
         if path.suffix.lower() in MODEL_SUFFIXES:
-            self.notices.say(f"Loading {path.name}…", Tone.HINT)
+            self.notices.say(f"Loading {path.name}…", Tone.HINT, math.inf)
             self._errands.run(partial(self.shelf.fetch, path), lambda loaded: self._wear_new(*loaded))
         elif path.suffix.lower() in OPENED_SUFFIXES:
             self.inputs.show_file(path, shown=self.back_to_mirror)

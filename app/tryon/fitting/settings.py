@@ -47,12 +47,17 @@ class SettingsFile:
         changed = msgspec.structs.replace(self.current, **changes)
         if changed == self.current:
             return
-        self.current = changed
+        before, self.current = self.current, changed
         # Only these changes go onto what is stored now, which a second window may have written.
         stored = self._read() if self._writable else None
         if not self._writable:
             return
-        merged = msgspec.structs.replace(stored, **changes) if stored else changed
+        merged = changed
+        if stored:
+            dropped = set(before.favourites) - set(changed.favourites)
+            added = set(changed.favourites) - set(before.favourites)
+            favourites = tuple(sorted(set(stored.favourites) - dropped | added))
+            merged = msgspec.structs.replace(stored, **(changes | {"favourites": favourites}))
         try:
             write_atomically(self.path, msgspec.json.format(msgspec.json.encode(merged)) + b"\n")
         except InputError as error:

@@ -1,12 +1,7 @@
-"""The window's controls, drawn in one style.
+"""The window's controls, drawn in one style."""
 
-Text goes straight to the draw list and never into an ImGui label, so `##` or `%s` in a name is just text.
-"""
-
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Literal
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -14,6 +9,7 @@ from imgui_bundle import imgui
 
 from tryon.ui import theme
 from tryon.ui.layout import Area
+from tryon.ui.pen import Pen, printable
 
 Style = Literal["plain", "quiet", "chosen", "primary"]
 
@@ -23,91 +19,15 @@ _PAINTS: dict[Style, tuple[int, int, int]] = {  # The fill, the fill under the m
     "chosen": (theme.ACCENT_WASH, theme.ACCENT_WASH, theme.ACCENT),
     "primary": (theme.ACCENT, theme.ACCENT_HOVER, theme.WHITE),
 }
-_LONGEST_TEXT = 600
 _FINGER = 12
 """A press that moves further than this is a drag."""
-_WHOLE_WINDOW = (
-    imgui.WindowFlags_.no_decoration
-    | imgui.WindowFlags_.no_background
-    | imgui.WindowFlags_.no_move
-    | imgui.WindowFlags_.no_scroll_with_mouse
-    | imgui.WindowFlags_.no_bring_to_front_on_focus
-)
 
 
-def printable(text: str) -> str:
-    """File names can hold line breaks, and bytes that are not text."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT])
-
-
-class Kit:
-    """Sizes of type are in the layout's units; areas are in the window's coordinates."""
-
-    def __init__(self) -> None:
-        self.fonts = theme.load_fonts()
-        self.unit = 0.0
-        self._fitted = lru_cache(maxsize=1024)(self._fit)
-        self._wrapped = lru_cache(maxsize=128)(self._wrap)
-
-    @contextmanager
-    def page(self, width: float, height: float, unit: float) -> Iterator[None]:
-        """Everything in a frame is drawn inside this."""
-        if unit != self.unit:
-            self.unit = unit
-            theme.apply_style(unit)
-        imgui.push_font(self.fonts.regular, round(theme.BODY * unit))
-        imgui.set_next_window_pos((0, 0))
-        imgui.set_next_window_size((width, height))
-        imgui.begin("Try-on", None, _WHOLE_WINDOW)
-        yield
-        imgui.end()
-        imgui.pop_font()
-
-    def fill(self, area: Area, colour: int, rounding: float = 10) -> None:
-        imgui.get_window_draw_list().add_rect_filled(area.low, area.high, colour, rounding * self.unit)
-
-    def outline(self, area: Area, colour: int, thickness: float, rounding: float = 10) -> None:
-        imgui.get_window_draw_list().add_rect(
-            area.low, area.high, colour, rounding * self.unit, thickness * self.unit
-        )
-
-    def width_of(self, text: str, size: float = theme.BODY, bold: bool = False) -> float:
-        return self._fitted(text, self._font(bold), round(size * self.unit), math.inf)[1]
-
-    def text(
-        self,
-        area: Area,
-        text: str,
-        size: float = theme.BODY,
-        colour: int = theme.INK,
-        bold: bool = False,
-        align: float = 0.0,
-    ) -> None:
-        """One line, cut short to fit. `align` runs from 0, left, to 1, right."""
-        self._line(area, text, self._font(bold), size, colour, align)
-
-    def icon(self, area: Area, icon: str, size: float = theme.BODY, colour: int = theme.INK) -> None:
-        self._line(area, icon, self.fonts.icons, size, colour, 0.5)
-
-    def height_of(self, text: str, width: float, size: float = theme.BODY) -> float:
-        return self._wrapped(text, round(size * self.unit), width)[1]
-
-    def paragraph(
-        self, column: Area, text: str, size: float = theme.BODY, colour: int = theme.INK, gap: float = 10
-    ) -> None:
-        """Wrapped text, which takes what it needs from the top of `column`."""
-        pixels = round(size * self.unit)
-        text, height = self._wrapped(text, pixels, column.width)
-        imgui.get_window_draw_list().add_text(
-            self.fonts.regular, pixels, column.low, colour, text, column.width
-        )
-        column.take_top(height, gap * self.unit)
-
-    def heading(self, column: Area, text: str, size: float = theme.LARGE) -> None:
-        self.text(column.take_top((size + 14) * self.unit), text, size, bold=True)
+class Kit(Pen):
+    """Each control has a `name`, which is the program's own and never the user's text."""
 
     def touch(self, name: str, area: Area) -> bool:
-        """An unpainted button. `name` is the program's own, never the user's text."""
+        """An unpainted button."""
         imgui.set_cursor_screen_pos(area.low)
         size = (max(area.width, 1), max(area.height, 1))
         pressed = imgui.invisible_button(name, size, imgui.ButtonFlags_.enable_nav)
@@ -290,33 +210,3 @@ class Kit:
         fill, hover, ink = _PAINTS[style]
         self.fill(area, hover if imgui.is_item_hovered() else fill)
         return pressed, ink
-
-    def _font(self, bold: bool) -> imgui.ImFont:
-        return self.fonts.bold if bold else self.fonts.regular
-
-    def _line(
-        self, area: Area, text: str, font: imgui.ImFont, size: float, colour: int, align: float
-    ) -> None:
-        pixels = round(size * self.unit)
-        text, width = self._fitted(text, font, pixels, math.inf if font is self.fonts.icons else area.width)
-        corner = (
-            round(area.left + (area.width - width) * align),
-            round(area.top + (area.height - pixels) / 2),
-        )
-        imgui.get_window_draw_list().add_text(font, pixels, corner, colour, text)
-
-    def _fit(self, text: str, font: imgui.ImFont, pixels: int, room: float) -> tuple[str, float]:
-        whole = shown = text if font is self.fonts.icons else printable(text)
-        imgui.push_font(font, pixels)
-        while (width := imgui.calc_text_size(shown).x) > room and whole:
-            whole = whole[: min(len(whole) - 1, int(len(whole) * room / width) + 2)]
-            shown = whole.rstrip() + "…"
-        imgui.pop_font()
-        return shown, width
-
-    def _wrap(self, text: str, pixels: int, width: float) -> tuple[str, float]:
-        text = printable(text)
-        imgui.push_font(self.fonts.regular, pixels)
-        height = imgui.calc_text_size(text, False, width).y
-        imgui.pop_font()
-        return text, height

@@ -41,7 +41,9 @@ class View:
     @property
     def can_save(self) -> bool:
         """Not while measuring: the picture has a bank card in it."""
-        drawn = len(self.stage.pictures) == len(self.room.selection.choices)
+        selection = self.room.selection
+        loaded = all(selection.shelf.glasses(selection.model(choice)) for choice in selection.choices)
+        drawn = loaded and len(self.stage.pictures) == len(selection.choices)
         return drawn and not (self.room.kiosk or is_measuring(self.room.activity))
 
     def turn_to(self, page: Page) -> None:

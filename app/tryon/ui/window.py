@@ -15,9 +15,10 @@ from tryon.render.renderer import Renderer
 from tryon.ui import bars
 from tryon.ui.display import Display
 from tryon.ui.keys import handle_keys
-from tryon.ui.kit import Kit, printable
+from tryon.ui.kit import Kit
 from tryon.ui.layout import lay_out, unit_for
 from tryon.ui.panel import Panel
+from tryon.ui.pen import printable
 from tryon.ui.screen import clear_page
 from tryon.ui.stage import Stage
 from tryon.ui.view import Page, View
@@ -63,6 +64,7 @@ class Window:
             self._tidy_up()
 
     def _tidy_up(self) -> None:
+        """After a large photo, a recording or a saved video has been let go of."""
         room = self.view.room
         saving = room.saver and room.saver.video_progress is not None
         business = (room.inputs.live and room.inputs.live.camera.width, type(room.activity), saving)
