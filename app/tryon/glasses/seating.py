@@ -70,13 +70,8 @@ class Seating:
     """(2, 3), where each side lies on top of the ear."""
     vertex_distance_mm: float
     """From the front of the eye to the back of the lens."""
-    tilt_degrees: float
     swing_degrees: tuple[float, float]
     """Positive where the head pushes a side outwards."""
-
-    @property
-    def ear_reach_mm(self) -> float:
-        return float(np.linalg.norm(self.ears_mm - self.hinges_mm, axis=1).mean())
 
     def placement(self, role: Role) -> Placement:
         return self.sides[SIDES.index(role)] if role in SIDES else Placement(self.front)
@@ -104,8 +99,7 @@ def seat(look: Look, head: HeadShape) -> Seating:
 @lru_cache(maxsize=16)
 def _seat(glasses: Glasses, height_mm: float, extra_tilt: float, head: HeadShape) -> Seating:
     contours, measured = _contours(glasses), glasses.measured
-    tilt = USUAL_TILT_DEGREES + extra_tilt
-    front = _turn(0, tilt - contours.tilt_degrees, np.zeros(3))
+    front = _turn(0, USUAL_TILT_DEGREES + extra_tilt - contours.tilt_degrees, np.zeros(3))
     lens_centre = apply(front, measured.lens_centres_mm).mean(axis=0)
     front[:3, 3] = _rest_on_nose(front, lens_centre, contours, head, height_mm)
 
@@ -123,7 +117,6 @@ def _seat(glasses: Glasses, height_mm: float, extra_tilt: float, head: HeadShape
         hinges_mm=hinges,
         ears_mm=ears,
         vertex_distance_mm=float((lens_centres - head.pupils_mm)[:, 2].mean()) - CORNEA_MM,
-        tilt_degrees=tilt,
         swing_degrees=(right_swing, left_swing),
     )
 
