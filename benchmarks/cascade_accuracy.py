@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 import cv2
@@ -131,12 +132,12 @@ def _cheeks(case: tuple[np.ndarray, Sighting]) -> float:
 
 def _turned(data: Path) -> Iterator[tuple[np.ndarray, Sighting]]:
     """These photos have no labels, so the pupils are MediaPipe's."""
-    teacher = Teacher(data / "peers" / "face_landmarker.task")
-    for path in sorted((data / "faces" / "pointing04").glob("*.jpg")):
-        tilt, pan = map(int, re.findall(r"[-+]\d+", path.stem))
-        if abs(pan) == 45 and abs(tilt) <= 30:
-            for face in teacher.find(read_photo(path).pixels):
-                yield read_grey(path), face_around(face.points[TEACHER_PUPILS, :2])
+    with closing(Teacher(data / "peers" / "face_landmarker.task")) as teacher:
+        for path in sorted((data / "faces" / "pointing04").glob("*.jpg")):
+            tilt, pan = map(int, re.findall(r"[-+]\d+", path.stem))
+            if abs(pan) == 45 and abs(tilt) <= 30:
+                for face in teacher.find(read_photo(path).pixels):
+                    yield read_grey(path), face_around(face.points[TEACHER_PUPILS, :2])
 
 
 if __name__ == "__main__":
