@@ -10,6 +10,7 @@ from tryon.tracking.excerpt import Excerpt, excerpt_around
 from tryon.tracking.landmarks import FACE_CROP_PX
 
 _EXCERPT_PX_PER_CROP_PX = 1.2
+_NEAR = 0.12
 _SHARPEST_PIXEL = 0.42
 """The blur, in its own pixels, that keeps a shrunken picture free of aliasing."""
 
@@ -37,7 +38,13 @@ class Placement:
             ]
         )
 
-    def nudged(self, across: float, down: float, zoom: float, mirror: bool) -> "Placement":
+    def is_near(self, ideal: "Placement") -> bool:
+        """Whether the network reads this crop about as well as the ideal one."""
+        misses = (ideal.x - self.x, ideal.y - self.y, ideal.half_side - self.half_side)
+        turn = math.remainder(ideal.roll - self.roll, math.tau)
+        return max(map(abs, misses)) < _NEAR * self.half_side and abs(turn) < 2 * _NEAR
+
+    def nudged(self, across: float, down: float, zoom: float, mirror: bool = False) -> "Placement":
         x, y = self.x + across * self.half_side, self.y + down * self.half_side
         return Placement(x, y, self.half_side * zoom, self.roll, self.mirrored != mirror)
 

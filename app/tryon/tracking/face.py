@@ -1,7 +1,9 @@
 """What a tracker knows about the faces in one frame. Left and right are the wearer's."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -24,6 +26,17 @@ class Pose:
 
     rotation: np.ndarray
     position_mm: np.ndarray
+
+    @cached_property
+    def distance_mm(self) -> float:
+        return math.hypot(*self.position_mm.tolist())
+
+    @cached_property
+    def sight_axes(self) -> np.ndarray:
+        """The rotation that a head in this place would have if it looked straight at the camera."""
+        x, y, z = (self.position_mm / -self.distance_mm).tolist()
+        k = 1 / (1 + z)
+        return np.array([[1 - k * x * x, -k * x * y, x], [-k * x * y, 1 - k * y * y, y], [-x, -y, z]])
 
     def to_camera(self, points_mm: np.ndarray) -> np.ndarray:
         return points_mm @ self.rotation.T + self.position_mm

@@ -17,6 +17,7 @@ from tryon.tracking.face import Pose
 from tryon.tracking.rigid import fit_similarity
 
 _SPAN_MM = 63.0
+_HIDDEN_EYE_SINE = 0.68
 _BOX_CENTRE_MM = np.array([0.0, -3.0 - (0.5 - EYES_IN_BOX[0, 1]) * FACE_SPANS * _SPAN_MM, -16.0])
 
 
@@ -35,17 +36,9 @@ def measure_pose(points: np.ndarray, shape: np.ndarray, camera: Camera) -> tuple
     return Pose(fit.rotation, fit.shift / fit.scale), fit.undo(lifted)
 
 
-def sight_axes(position: np.ndarray) -> np.ndarray:
-    """The rotation of a head at `position` that looks straight at the camera."""
-    distance = math.hypot(*position.tolist())
-    x, y, z = (-value / distance for value in position.tolist())
-    k = 1 / (1 + z)
-    return np.array([[1 - k * x * x, -k * x * y, x], [-k * x * y, 1 - k * y * y, y], [-x, -y, z]])
-
-
 def apparent_rotation(pose: Pose) -> np.ndarray:
     """The rotation as it looks along the line of sight."""
-    return sight_axes(pose.position_mm).T @ pose.rotation
+    return pose.sight_axes.T @ pose.rotation
 
 
 def face_placement(pose: Pose, camera: Camera) -> Placement:
@@ -74,6 +67,15 @@ def eye_placements(points: np.ndarray, face: Placement) -> tuple[Placement, Plac
     return Placement(right_x, right_y, half_side, face.roll), Placement(
         left_x, left_y, half_side, face.roll, True
     )
+
+
+def visible_pupils(pupils: np.ndarray, points: np.ndarray, pose: Pose) -> np.ndarray:
+    """The eye network's pupils, but the face network's for an eye that the nose hides."""
+    turn = apparent_rotation(pose)[2, 0]
+    if abs(turn) < _HIDDEN_EYE_SINE:
+        return pupils
+    right, left = points[landmarks.PUPILS, :2]
+    return np.array([pupils[0], left] if turn < 0 else [right, pupils[1]])
 
 
 def face_box(pose: Pose, camera: Camera) -> Box:

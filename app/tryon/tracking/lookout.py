@@ -1,8 +1,7 @@
 """Searches for faces that nobody follows yet: all at once in a photo, a slice at a time in video."""
 
-import itertools
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,49 +13,54 @@ from tryon.tracking.excerpt import excerpt_around, overview
 
 SMALLEST_FACE_PX = 40
 
-# Shares of the frame's shorter side. Small faces cost most to seek, so their bands are narrow.
-_VIDEO_BANDS = (0.09, 0.11, 0.14, 0.2, 1.1)
-_VIDEO_ROLLS = (-30.0, 30.0)
-_SECONDS_BETWEEN_SLICES = 0.12
 _PHOTO_SIDE_PX = 2400
 _FACE_PX_FOR_EYES = 110
+_SECONDS_BETWEEN_SLICES = 0.2
+
+
+@dataclass(frozen=True)
+class _Slice:
+    """Face sizes, as shares of the frame's shorter side, at one tilt. Slices cost about the same."""
+
+    smallest: float
+    largest: float
+    roll: float = 0.0
+
+
+_NEAR = _Slice(0.164, 1.1)
+_FAR, _FARTHEST = _Slice(0.114, 0.163), _Slice(0.095, 0.113)
+_CLOCKWISE, _ANTICLOCKWISE = _Slice(0.22, 1.1, 28.0), _Slice(0.22, 1.1, -28.0)
+_HURRIED = ((_NEAR, _FAR, _FARTHEST), (_NEAR, _CLOCKWISE), (_NEAR, _ANTICLOCKWISE))
+_LEISURELY = (_NEAR, _FAR, _CLOCKWISE, _NEAR, _FARTHEST, _ANTICLOCKWISE)
 
 
 class Lookout:
     def __init__(self, finder: FaceFinder, search: Search) -> None:
         self._finder, self._search = finder, replace(search, min_size=0, threads=1)
-        bands = list(itertools.pairwise(_VIDEO_BANDS))
-        self._near = (bands[-1], 0.0)
-        self._far = [(band, 0.0) for band in reversed(bands[:-1])]
-        self._tilted = [(bands[-1], roll) for roll in _VIDEO_ROLLS]
         self.reset()
 
     def reset(self) -> None:
         self._turn = 0
         self._last_time = -math.inf
 
-    def search(self, pixels: np.ndarray, time: float, nobody_there: bool) -> list[Sighting]:
-        """With nobody there, three frames cover every slice; otherwise about a second does."""
-        slices = [self._near, *self._tilted, *self._far]
-        if nobody_there:
-            rest = slices[1:]
-            due = [self._near, *rest[self._turn % 3 :: 3]]
-        elif abs(time - self._last_time) >= _SECONDS_BETWEEN_SLICES:
-            due = [slices[self._turn % len(slices)]]
-        else:
-            return []
-        self._turn, self._last_time = self._turn + 1, time
-        return [found for band, roll in due for found in self._search_slice(pixels, band, roll)]
+    def search(self, pixels: np.ndarray, time: float, someone_missing: bool) -> list[Sighting]:
+        """At the start and while someone is missing, three frames cover every slice; otherwise a second does."""
+        due: tuple[_Slice, ...] = ()
+        if someone_missing or self._turn < len(_HURRIED):
+            due = _HURRIED[self._turn % len(_HURRIED)]
+        elif time - self._last_time >= _SECONDS_BETWEEN_SLICES:
+            due = (_LEISURELY[self._turn % len(_LEISURELY)],)
+        if due:
+            self._turn, self._last_time = self._turn + 1, time
+        return [found for part in due for found in self._search_slice(pixels, part)]
 
-    def _search_slice(self, pixels: np.ndarray, band: tuple[float, float], roll: float) -> list[Sighting]:
+    def _search_slice(self, pixels: np.ndarray, part: _Slice) -> list[Sighting]:
         side = min(pixels.shape[:2])
-        smallest, largest = max(band[0] * side, SMALLEST_FACE_PX), band[1] * side
+        smallest, largest = max(part.smallest * side, SMALLEST_FACE_PX), part.largest * side
         if smallest >= largest:
             return []
         view = overview(pixels, smallest / self._finder.window)
-        search = replace(
-            self._search, max_size=largest / view.step * self._search.scale_factor, rolls=(roll,)
-        )
+        search = replace(self._search, max_size=largest / view.step, rolls=(part.roll,))
         return [view.sighting_to_frame(found) for found in self._finder.find_faces(view.grey, search)]
 
 

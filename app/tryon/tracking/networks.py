@@ -15,6 +15,8 @@ from tryon.tracking.excerpt import Excerpt
 from tryon.tracking.head import head_model
 
 _MAX_NETWORK_BYTES = 64 << 20
+_SURE = 3.0
+_MOST_ERROR_MM = 4.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,11 @@ class FaceReading:
     """How far off the network expects its points to be."""
     crop: np.ndarray
     placement: Placement
+
+    @property
+    def is_sure(self) -> bool:
+        """Sure enough to be a new face."""
+        return self.presence > _SURE and self.error_mm < _MOST_ERROR_MM
 
 
 @dataclass(frozen=True, eq=False)

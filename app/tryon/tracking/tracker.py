@@ -20,6 +20,7 @@ MOST_FACES_IN_VIDEO = 4
 
 _SECONDS_TO_WAIT_FOR_A_RETURN = 0.7
 _MOST_CANDIDATES_A_FRAME = 4
+_MOST_REFUSALS_A_SEARCH = 40
 _SAME_FACE_OVERLAP = 0.5
 _PORTRAIT_DISTANCE_MM = 900.0
 
@@ -33,7 +34,7 @@ class _Track:
 
 
 class Tracker:
-    """Give it frames in order. A photo (`Frame.still`) stands alone."""
+    """Give it frames in order. A photo (`Frame.still`) stands alone, and going back in time starts afresh."""
 
     def __init__(self, finder: FaceFinder, method: Method, options: TrackingOptions) -> None:
         self.pd = options.pd
@@ -48,19 +49,20 @@ class Tracker:
         self._tracks: list[_Track] = []
         self._next_id = 0
         self._camera: Camera | None = None
+        self._time = 0.0
         self._lookout.reset()
 
     def track(self, frame: Frame) -> TrackedFrame:
         watch = Stopwatch()
         camera = self._camera_for(frame)
-        if frame.still or camera != self._camera:
+        if frame.still or camera != self._camera or frame.time < self._time:
             self.reset()
         if frame.still:
             self._search_photo(frame, camera, watch)
             if not (self.field_of_view or frame.focal_px):
                 camera = _at_portrait_distance(camera, [track.follower.box for track in self._tracks])
         else:
-            self._camera = camera
+            self._camera, self._time = camera, frame.time
             self._follow(frame, camera, watch)
             self._search_video(frame, camera, watch)
         faces = [track.follower.face(track.id, camera, self.pd) for track in self._present()]
@@ -88,40 +90,44 @@ class Tracker:
                 track.seen_at = frame.time
                 held.append(track.follower.box)
         self._tracks = [
-            t for t in self._tracks if abs(frame.time - t.seen_at) <= _SECONDS_TO_WAIT_FOR_A_RETURN
+            t for t in self._tracks if t.present or frame.time - t.seen_at <= _SECONDS_TO_WAIT_FOR_A_RETURN
         ]
 
     def _search_video(self, frame: Frame, camera: Camera, watch: Stopwatch) -> None:
         present = len(self._present())
         if present < MOST_FACES_IN_VIDEO:
             with watch.stage("Face cascade"):
-                sightings = self._lookout.search(frame.pixels, frame.time, nobody_there=not present)
+                sightings = self._lookout.search(
+                    frame.pixels, frame.time, not present or present < len(self._tracks)
+                )
             sightings = sorted(filter(self._is_new, sightings), key=lambda sighting: -sighting.score)
             for sighting in sightings[:_MOST_CANDIDATES_A_FRAME]:
-                if len(self._present()) < MOST_FACES_IN_VIDEO:
+                if len(self._present()) < MOST_FACES_IN_VIDEO and self._is_new(sighting):
                     self._admit(frame, camera, sighting, watch)
 
     def _search_photo(self, frame: Frame, camera: Camera, watch: Stopwatch) -> None:
         for search in self._method.photo_searches:
             with watch.stage("Face cascade"):
                 sightings = search_photo(self._finder, frame.pixels, search)
+            refused = 0
             for sighting in sightings:
-                self._admit(frame, camera, sighting, watch)
+                refused += self._is_new(sighting) and not self._admit(frame, camera, sighting, watch)
+                if refused > _MOST_REFUSALS_A_SEARCH:
+                    break
             if self._tracks:
                 break
 
     def _is_new(self, sighting: Sighting) -> bool:
         return not _overlaps_any(sighting.box, [track.follower.box for track in self._present()])
 
-    def _admit(self, frame: Frame, camera: Camera, sighting: Sighting, watch: Stopwatch) -> None:
-        if not self._is_new(sighting):
-            return
+    def _admit(self, frame: Frame, camera: Camera, sighting: Sighting, watch: Stopwatch) -> bool:
         with watch.stage("Eye cascade"):
             sighting = with_eyes(self._finder, frame.pixels, sighting)
         follower = self._method.start(frame, camera, sighting, watch)
         if follower is None or _overlaps_any(follower.box, [track.follower.box for track in self._present()]):
-            return
+            return False
         self._tracks.append(_Track(self._id_for(follower.box), follower, frame.time))
+        return True
 
     def _id_for(self, box: Box) -> int:
         """A face that turns up close to where one was just lost is that face."""

@@ -6,7 +6,7 @@ from tryon.tracking import landmarks
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Pose, PupilDistance
 from tryon.tracking.head import HeadModel, HeadShape
-from tryon.tracking.head_pose import apparent_rotation
+from tryon.tracking.head_pose import apparent_rotation, measure_pose
 from tryon.tracking.networks import EyeReading
 from tryon.tracking.options import KnownPd
 from tryon.tracking.true_size import AVERAGE_PD, distant_gaze, given_pd, pd_from_iris
@@ -46,6 +46,12 @@ class WearerShape:
     def landmarks(self) -> np.ndarray:
         return self._landmarks.value
 
+    def first_impression(self, points: np.ndarray, camera: Camera, seconds: float) -> Pose:
+        """Learns from (n, 3) pixels and depths, and gives the pose of what it learnt."""
+        pose, seen = measure_pose(points, self.landmarks, camera)
+        self.learn_face(seen, pose, seconds)
+        return measure_pose(points, self.landmarks, camera)[0]
+
     def learn_face(self, seen: np.ndarray, pose: Pose, seconds: float) -> None:
         """`seen` are the landmarks in the head space of `pose`."""
         if not self._landmarks.settled:
@@ -64,8 +70,8 @@ class WearerShape:
             self._iris.add(np.array([iris, iris_px]), seconds * clear * facing**4)
             self._sized = None
 
-    def at_true_size(self, known: KnownPd | None) -> tuple[HeadShape, PupilDistance, float]:
-        """The head in millimetres, the pupil distance that sized it, and the millimetres in a head unit."""
+    def at_true_size(self, pose: Pose, known: KnownPd | None) -> tuple[Pose, PupilDistance, HeadShape]:
+        """The pose and the head in millimetres, and the pupil distance that sized them."""
         if self._sized is None or self._sized[0] != known:
             pupils = self._pupils.value if self._iris.seconds else self.landmarks[landmarks.PUPILS]
             apart = float(np.linalg.norm(pupils[1] - pupils[0]))
@@ -74,4 +80,5 @@ class WearerShape:
             scale = pd.mm / apart
             vertices = self._model.vertices_for(self.landmarks) * scale
             self._sized = known, HeadShape(vertices, self._model.average.triangles, pupils * scale), pd, scale
-        return self._sized[1:]
+        _, head, pd, scale = self._sized
+        return Pose(pose.rotation, pose.position_mm * scale), pd, head

@@ -11,6 +11,7 @@ app.command()(evaluate.evaluate)
 app.command()(landmarks.label)
 app.command()(landmarks.landmarks)
 app.command()(recognition.recognition)
+app.command()(recognition.recogniser)
 
 
 def main() -> None:
