@@ -26,7 +26,7 @@ class FaceModel:
     mean: np.ndarray
     """(`LENGTH`,): the mean of `roots` over many faces."""
     directions: np.ndarray
-    """(k, `LENGTH`) orthonormal: the ways in which pictures of faces vary most, such as light and blur."""
+    """(k, `LENGTH`) orthonormal: the ways in which pictures of faces vary most, such as light and glasses."""
     damping: np.ndarray
     """(k,): the share of each direction that is taken out."""
     threshold_for_one: float = math.inf
@@ -37,9 +37,9 @@ class FaceModel:
 
         First comes a unit vector of what is the person's own, and then the amount of each direction.
         """
-        unusual = roots(histograms) - self.mean
-        amounts = unusual @ self.directions.T
-        own = unusual - (amounts * self.damping) @ self.directions
+        unusual = deviations(histograms, self.mean)
+        amounts = _dots(unusual, self.directions)
+        own = unusual - _dots(amounts * self.damping, self.directions.T)
         return np.hstack([own, amounts]) / np.linalg.norm(own, axis=1, keepdims=True)
 
     def threshold(self, sittings: int) -> float:
@@ -59,6 +59,12 @@ def roots(histograms: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=2, keepdims=True)).reshape(-1, LENGTH)
 
 
+def deviations(histograms: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """From the mean face, with each cell's of unit length: a hidden or burnt-out one counts no more."""
+    cells = (roots(histograms) - mean).reshape(-1, *SHAPE)
+    return (cells / (np.linalg.norm(cells, axis=3, keepdims=True) + 1e-6)).reshape(-1, LENGTH)
+
+
 def template(signatures: np.ndarray) -> np.ndarray:
     """One vector for several views, along the last axis but one.
 
@@ -72,11 +78,11 @@ def template(signatures: np.ndarray) -> np.ndarray:
 def scores(probes: np.ndarray, templates: np.ndarray) -> np.ndarray:
     """How alike each probe is to each of m templates: about 0 for strangers, and at most 1.
 
-    Two faces in the same odd light, or through the same poor lens, look alike even with the directions
+    Two faces in the same odd light, or behind the same glasses, look alike even with the directions
     damped. So what they share along those directions counts against them.
     """
-    own = probes[..., :LENGTH] @ templates[:, :LENGTH].T
-    shared = probes[..., LENGTH:] @ templates[:, LENGTH:].T
+    own = _dots(probes[..., :LENGTH], templates[:, :LENGTH])
+    shared = _dots(probes[..., LENGTH:], templates[:, LENGTH:])
     return own - _DISCOUNT * np.maximum(shared, 0)
 
 
@@ -96,3 +102,8 @@ def face_model(path: Path = SHIPPED) -> FaceModel:
             )
     except (ValueError, KeyError, EOFError, BadZipFile, zlib.error) as error:
         raise InputError(path, "this is not a face model, or is damaged", "Install Try-on again.") from error
+
+
+def _dots(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`vectors @ rows.T` on this thread alone. BLAS would take the cores that the window draws with."""
+    return np.einsum("...i,ji->...j", vectors, rows)

@@ -10,7 +10,7 @@ import numpy as np
 
 from tryon.errors import InputError
 from tryon.progress import with_progress
-from tryon.wearers.face_model import FaceModel, roots
+from tryon.wearers.face_model import FaceModel, deviations, roots
 from tryon.wearers.histograms import describe
 from tryon_training.datasets.labels import Problems, list_photos
 from tryon_training.datasets.people import label_people, list_people
@@ -25,7 +25,7 @@ PORTRAIT_RANGE = (100, 4000)
 STRANGER_RATE = 0.005
 """Half of what is promised, since the threshold has to hold for other people."""
 
-_VARIANTS = 2
+_VARIANTS = 3
 _PHOTOS_A_PERSON = max(map(sum, PROTOCOLS))
 _LEAST_PEOPLE = 10
 
@@ -53,9 +53,8 @@ def fit(crops: Iterable[np.ndarray], rng: np.random.Generator, directions: int =
     for crop in crops:
         variants = (Conditions.random(rng).applied(misaligned(crop, rng), rng) for _ in range(_VARIANTS))
         histograms += map(describe, (crop, *variants))
-    samples = roots(np.array(histograms))
-    mean = samples.mean(axis=0)
-    spreads, axes = _principal_axes(samples - mean, directions, rng)
+    mean = roots(np.array(histograms[:: 1 + _VARIANTS])).mean(axis=0)
+    spreads, axes = _principal_axes(deviations(np.array(histograms), mean), directions, rng)
     return FaceModel(mean, axes, 1 - spreads[-1] / spreads)
 
 
@@ -77,11 +76,11 @@ def with_threshold(
 
 
 def _principal_axes(
-    centred: np.ndarray, count: int, rng: np.random.Generator
+    samples: np.ndarray, count: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The spread along each, and the axes. Power iteration finds them far sooner than a whole SVD."""
-    basis = rng.standard_normal((centred.shape[1], count * 5 // 4), np.float32)
+    basis = rng.standard_normal((samples.shape[1], count * 5 // 4), np.float32)
     for _ in range(4):
-        basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
-    _, spreads, turn = np.linalg.svd(centred @ basis, full_matrices=False)
+        basis = np.linalg.qr(samples.T @ (samples @ basis))[0]
+    _, spreads, turn = np.linalg.svd(samples @ basis, full_matrices=False)
     return spreads[:count], turn[:count] @ basis.T
