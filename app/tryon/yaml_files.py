@@ -2,8 +2,10 @@
 
 import difflib
 import functools
+import itertools
 import math
 import re
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,9 +23,10 @@ MAX_VALUES = 50_000
 
 Schema = TypeVar("Schema")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_type_info = functools.cache(types.type_info)
+_type_info: Callable[[Any], types.Type] = functools.cache(types.type_info)
 _PLAIN_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 _TEXT_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "timestamp", "value")}
+_COLLECTION_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("map", "seq")}
 
 
 class _Fault(Exception):
@@ -87,6 +90,8 @@ class _Values:
         self._count += 1
         if self._count > MAX_VALUES or depth > MAX_NESTING:
             raise _Fault(node, f"this is over the limit of {MAX_VALUES:,} values or {MAX_NESTING} levels")
+        if node.tag not in _PLAIN_TAGS | _TEXT_TAGS | _COLLECTION_TAGS:
+            raise _Fault(node, f"the tag {node.tag[:60]} is not allowed")
         options = _options(wanted)
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, options, depth + 1)
@@ -118,14 +123,12 @@ class _Values:
         return merged | values
 
     def _scalar(self, node: yaml.Node, options: list[Any]) -> Any:
-        if node.tag not in _PLAIN_TAGS | _TEXT_TAGS:
-            raise _Fault(node, f"the tag {node.tag[:60]} is not allowed")
-        for option in options:
-            choices = [member.value for member in option.cls] if isinstance(option, types.EnumType) else ()
-            for choice in getattr(option, "values", choices):
-                if str(choice).casefold() == node.value.casefold():
-                    return choice
+        choices = {str(choice).casefold(): choice for option in options for choice in _choices(option)}
         kinds = {type(option) for option in options} - {types.NoneType}
+        if node.value.casefold() in choices:
+            return choices[node.value.casefold()]
+        if choices and kinds <= {types.EnumType, types.LiteralType} and not node.tag.endswith("null"):
+            raise _Fault(node, f"unknown choice `{node.value[:40]}` (try {', '.join(choices)})")
         wants_text = types.StrType in kinds and not kinds & {types.IntType, types.FloatType, types.BoolType}
         # YAML 1.1 reads 010 as eight and 1:30 as ninety, which nobody means.
         if node.tag.endswith("int") and re.fullmatch(r"0\d+|.*:.*", node.value) and not wants_text:
@@ -149,6 +152,12 @@ def _options(wanted: types.Type | None) -> list[Any]:
     return [wanted] if wanted else []
 
 
+def _choices(option: types.Type) -> Iterable[Any]:
+    if isinstance(option, types.EnumType):
+        return [member.value for member in option.cls]
+    return option.values if isinstance(option, types.LiteralType) else ()
+
+
 def _child(node: yaml.Node | None, step: str) -> yaml.Node | None:
     if isinstance(node, yaml.MappingNode):
         return next((child for key, child in node.value if str(key.value).lower() == step.lower()), None)
@@ -162,9 +171,20 @@ def _located(error: msgspec.ValidationError, root: yaml.Node | None) -> _Fault:
     cause, _, trail = str(error).partition(" - at `")
     cause = cause.replace("`object`", "`key: value` lines").replace("`array`", "a list")
     cause = cause.replace("got `null`", "got nothing (a value that starts with # needs quotes)")
-    cause = cause.replace("Invalid enum value", "unknown choice").replace("`str`", "text")
+    cause = cause.replace("`str`", "text")
     steps = re.findall(r"\w+", trail)
     node: Any = root or yaml.compose("{}", _Loader)
     for step in steps:
         node = _child(node, step) or node
+    # msgspec names neither the keys of a dict nor the value that a struct's own check refused.
+    quoted = [""] if "got nothing" in cause else re.findall(r"`([^`]+)`", cause)[:1]
+    node = next((leaf for leaf in _scalars(node) if leaf.value in quoted), node)
     return _Fault(node, f"{'.'.join(steps)}: {cause}" if steps else cause)
+
+
+def _scalars(node: yaml.Node) -> Iterator[yaml.Node]:
+    if isinstance(node, yaml.ScalarNode):
+        yield node
+    else:
+        for child in itertools.chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value:
+            yield from _scalars(child)

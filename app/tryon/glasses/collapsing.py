@@ -13,6 +13,7 @@ _CHEAPEST = 0.6
 """The share of points that may move in one round."""
 _EVENNESS = 1e-6
 """On flat ground, where every collapse is free, short edges go first."""
+_MOST_TURN = np.cos(np.radians(40))
 _MAX_ROUNDS = 120
 
 
@@ -118,13 +119,13 @@ def _apart(corners: np.ndarray, wanted: np.ndarray, random: np.random.Generator)
 
 
 def _folding(points: np.ndarray, corners: np.ndarray, new_place: np.ndarray) -> np.ndarray:
-    """The moving points that would turn one of their triangles over."""
+    """The moving points that would turn one of their triangles far round."""
     after = new_place[corners]
     changed = np.flatnonzero((after != corners).any(axis=0))
     after, changed = _whole(after.take(changed, axis=1), changed)
     before = corners.take(changed, axis=1)
     old, new = area_vectors(points, before.T), area_vectors(points, after.T)
-    turned = dots(old, new) < 0.2 * lengths(old) * lengths(new)
+    turned = dots(old, new) < _MOST_TURN * lengths(old) * lengths(new)
     folding = np.zeros(len(points), dtype=bool)
     folding[before[(before != after) & turned]] = True
     return folding

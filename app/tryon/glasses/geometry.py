@@ -39,7 +39,7 @@ def area_vectors(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
 
 def group_sums(groups: np.ndarray, vectors: np.ndarray, count: int) -> np.ndarray:
     """(count, d): the sum of the vectors in each group."""
-    return np.stack([np.bincount(groups, column, count) for column in vectors.T], axis=1)
+    return np.stack([np.bincount(groups, column, count) for column in vectors.T], axis=1, dtype=float)
 
 
 def group_bounds(groups: np.ndarray, points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

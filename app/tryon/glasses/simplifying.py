@@ -35,7 +35,9 @@ def _merged(parts: Sequence[Part]) -> list[Part]:
     groups: dict[tuple, list[Surface]] = {}
     for part in parts:
         surface, own = part.surface, part.surface.material
-        colors = own.color * (np.ones_like(surface.vertices) if surface.colors is None else surface.colors)
+        colors = (
+            np.ones_like(surface.vertices) * own.color * (1 if surface.colors is None else surface.colors)
+        )
         material = Material("", (1, 1, 1), own.opacity, own.metallic, own.roughness, own.texture)
         key = (part.role, np.floor(3 * own.opacity), own.metallic > 0.5, id(own.texture))
         groups.setdefault(key, []).append(replace(surface, material=material, colors=colors))

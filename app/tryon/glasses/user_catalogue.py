@@ -83,7 +83,7 @@ def remove_model(name: str) -> None:
 
 def _files_of(path: Path, sidecar: Sidecar) -> dict[Path, Path]:
     """Every file of every size, by its path within the model's folder."""
-    files = {}
+    files: dict[Path, Path] = {}
     for mesh in [path, *map(path.with_name, sidecar.sizes.values())]:
         folder = ModelFolder(mesh)
         if mesh != path and not folder.find(mesh.name):

@@ -38,7 +38,7 @@ def three_views(glasses: Glasses) -> np.ndarray:
             extent = np.abs(axes @ (high - low))
             size = np.maximum(extent * pixels_per_mm / FILL, 2).round().astype(int)
             left, top = _MARGIN_PX + column * (width + _MARGIN_PX), _MARGIN_PX + row * (height + _MARGIN_PX)
-            view = renderer.view(Look(glasses), towards, *size.tolist(), up=up)
+            view = renderer.view(Look(glasses), towards, int(size[0]), int(size[1]), up)
             sheet[top : top + size[1], left : left + size[0]] = on_backdrop(view, _PAPER)
             _write(sheet, "{}, {:.1f} x {:.1f} mm".format(title, *extent), (left, top - 12), _INK)
             for group, colour in zip(points, _MARKS.values(), strict=True):

@@ -202,14 +202,18 @@ class _Aligner:
 
 def _measurements(mesh: Mesh, anatomy: Anatomy, to_glasses: np.ndarray) -> Measurements:
     factor = float(to_glasses[0, 0])
-    lens_size = [None] * 3 if anatomy.lens_size is None else (anatomy.lens_size * factor).tolist()
+    lens_width, lens_height, gap = (
+        [None] * 3 if anatomy.lens_size is None else (anatomy.lens_size * factor).tolist()
+    )
     side_lengths = [side.length for side in anatomy.sides if side.length]
     return Measurements(
         tuple((np.ptp(bounds(mesh.points), axis=0) * factor).tolist()),
         anatomy.front_width * factor,
         apply(to_glasses, anatomy.lens_centres),
         apply(to_glasses, np.array([side.hinge for side in anatomy.sides])),
-        *lens_size,
+        lens_width,
+        lens_height,
+        gap,
         temple_mm=float(np.mean(side_lengths)) * factor if side_lengths else None,
     )
 

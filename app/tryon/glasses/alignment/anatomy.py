@@ -39,6 +39,9 @@ def find_anatomy(mesh: Mesh, lenses: np.ndarray | None = None) -> Anatomy:
     bridge = _bridge(mesh, front)
     if bridge is None:
         bridge = centres.mean(axis=0)
+    # The mirror plane comes from samples. Where the ends bear it out, they place it exactly.
+    if abs(middle := (ends.min() + ends.max()) / 2) < 0.5:
+        bridge[0] = middle
     return Anatomy(lenses, sides, bridge, float(np.ptp(ends)), centres, size)
 
 

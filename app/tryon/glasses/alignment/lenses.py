@@ -59,6 +59,11 @@ def find_lenses(mesh: Mesh, samples: np.ndarray) -> np.ndarray:
             lenses |= own if shallow and one_sided and share.min() > 0.92 else sheets
         else:
             blind |= not clear
+    if not pieces:  # CAD programs may write a lens as many loose patches, which only their material unites.
+        for material in _across_sight(mesh.material_of, sights):
+            own = mesh.material_of == material
+            if not own.all() and mesh.points_of(own)[:, 2].min() > -FRONT_DEPTH:
+                lenses |= own
     # Where the frame itself covers the eyes, opaque sheets on it are only ornament.
     return lenses & see_through if blind else lenses
 

@@ -15,6 +15,8 @@ _MOST_ASYMMETRY = 0.03
 _X = np.array([1.0, 0.0, 0.0])
 _SNAP = math.cos(math.radians(12))
 """Sides slope a little by design, so a file's axis this close to them is taken to be meant."""
+_UPRIGHT, _SNAP_UPRIGHT = math.cos(math.radians(5)), math.cos(math.radians(25))
+"""Where the front stands square to that axis, the sides may slope more."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +50,12 @@ def find_orientation(
             matrix = _placed(samples, closer, up, front)
             mirror = closer if closer.exact else mirror
     points = apply(matrix, samples)
-    doubt = "it is not symmetrical" if mirror.error > _MOST_ASYMMETRY else _doubt(points)
-    behind = np.abs(points[points[:, 2] < -45, 0])
-    sides_open = not doubt and _has_sides(points) and bool(np.mean(behind < 15) < 0.02)
-    return Orientation(matrix, None if up is not None and front is not None else doubt, sides_open)
+    doubt = "it is not symmetrical" if mirror.error > _MOST_ASYMMETRY else _fault_in_shape(points)
+    sides_open = doubt is None
+    # Rims round a gap for the nose are glasses whatever lies behind them: folded sides, a strap or nothing.
+    if (up is not None and front is not None) or (mirror.error <= _MOST_ASYMMETRY and _has_rims(points)):
+        doubt = None
+    return Orientation(matrix, doubt, sides_open)
 
 
 def _placed(
@@ -64,7 +68,8 @@ def _placed(
     centre += (mirror.offset - centre @ across) * across
     centred = samples - centre
 
-    rotation = _snapped(_facing_forwards(centred @ rotation.T) @ rotation)
+    rotation = _facing_forwards(centred @ rotation.T) @ rotation
+    rotation = _snapped(rotation, _nominal(centred @ rotation.T))
     if _uprightness(_nominal(centred @ rotation.T)) < 0:
         rotation = rotation * [[-1], [-1], [1]]
     rotation = _overridden(rotation, up, front)
@@ -100,30 +105,39 @@ def _facing_forwards(points: np.ndarray) -> np.ndarray:
     if far > 0.36 * width:
         # The sides run back from the front. Their first, straight stretch gives the level.
         turn = towards(-profile[reach >= far].mean(axis=0))
+        depths = np.maximum(far * np.array([0.32, 0.6]), width * np.array([0.22, 0.33]))
         for _ in range(3):
             side = profile @ turn[1:, 1:].T
-            near, later = (side[np.abs(side[:, 1] / far + share) < 0.08] for share in (0.32, 0.6))
+            near, later = (side[np.abs(side[:, 1] + depth) < 0.08 * far] for depth in depths)
             if len(near) and len(later):
                 turn = towards(near.mean(axis=0) - later.mean(axis=0)) @ turn
         return turn
 
     # A front alone is flattest from front to back, and its ends, pads and folded sides lie behind.
-    thinnest = np.linalg.eigh(middle.T @ middle / len(middle) - np.outer(*[middle.mean(axis=0)] * 2))[1][:, 0]
+    thinnest = _flattest(middle)
     depth = profile @ thinnest
     behind = np.quantile(depth, [0.01, 0.99]).sum() + depth[offsets >= np.quantile(offsets, 0.9)].mean()
     return towards(-thinnest if behind > 0 else thinnest)
 
 
-def _snapped(rotation: np.ndarray) -> np.ndarray:
-    """Levels the model on the file's own up or forward axis, where one is close."""
-    across, upward, forward = rotation
+def _flattest(profile: np.ndarray) -> np.ndarray:
+    """The direction in which (y, z) points spread least."""
+    return np.linalg.eigh(np.cov(profile.T, bias=True))[1][:, 0]
+
+
+def _snapped(rotation: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Levels the model on the file's own up or forward axis, where the sides or the front agree with it."""
+    across = rotation[0]
     row, axis = divmod(int(np.abs(rotation[1:]).argmax()), 3)
     wanted = np.eye(3)[axis] * np.sign(rotation[1 + row, axis])
     level = unit(wanted - (wanted @ across) * across)
-    if level @ rotation[1 + row] < _SNAP or abs(wanted @ across) > 0.02:
-        return rotation
     upward, forward = (level, np.cross(across, level)) if row == 0 else (np.cross(level, across), level)
-    return np.array([across, upward, forward])
+    agreement = forward @ rotation[2]
+    rims = points[(np.abs(np.abs(points[:, 0]) - 33) < 8) & (points[:, 2] > -35), 1:]
+    stands_upright = len(rims) > 2 and abs(_flattest(rims) @ rotation[1:] @ forward) > _UPRIGHT
+    if abs(wanted @ across) < 0.02 and agreement > (_SNAP_UPRIGHT if stands_upright else _SNAP):
+        return np.array([across, upward, forward])
+    return rotation
 
 
 def _uprightness(points: np.ndarray) -> float:
@@ -153,27 +167,28 @@ def _overridden(rotation: np.ndarray, up: np.ndarray | None, front: np.ndarray |
     return np.array([np.cross(up, front), up, front])
 
 
-def _doubt(points: np.ndarray) -> str | None:
+def _fault_in_shape(points: np.ndarray) -> str | None:
+    """How this differs from a front with two open sides."""
     x, y, z = np.abs(points[:, 0]), points[:, 1], points[:, 2]
-    front, bridge = y[(x < 55) & (z > -35)], y[(x < 3) & (z > -35)]
-    if not len(bridge) or not ((x > 20) & (x < 50) & (z > -35)).any():
+    near, behind = z > -35, z < -45
+    if not (near & (x < 3)).any() or not (near & (x > 20) & (x < 50)).any():
         return "it has no front with a bridge"
-    if not 10 < np.ptp(front) < 100 or np.ptp(y) > 130 or z.min() < -300:
+    if not 10 < np.ptp(y[near & (x < 55)]) < 100 or np.ptp(y) > 130 or z.min() < -300:
         return "it has not their proportions"
-    if np.mean((x < 30) & (z < -50) & (z > 0.75 * z.min())) > 0.02:
+    if z.min() > -60 or behind.mean() > 0.8 or np.ptp(y[behind]) > 80:
+        return "it has neither sides nor two rims with a gap for the nose"
+    if np.mean((x < 30) & (z < -50) & (z > 0.75 * z.min())) > 0.02 or np.mean(x[behind] < 15) > 0.02:
         return "it leaves no room for a head"
-    if _has_sides(points):
-        return None
-    eye = y[(np.abs(x - 33) < 6) & (z > -35)]
-    unbroken = np.bincount((x[z > -35] / 5).astype(int), minlength=12)[:12].all()
-    has_eyes = unbroken and len(eye) and 22 < np.ptp(eye) > 0.7 * np.ptp(front)
-    has_notch = bridge.min() - front.min() > 0.2 * np.ptp(front)
-    if has_eyes and has_notch and np.quantile(z[x < 45], 0.35) > -25 and z.min() < -0.5:
-        return None
-    return "it has neither sides nor two rims with a gap for the nose"
+    return None
 
 
-def _has_sides(points: np.ndarray) -> bool:
-    """Whether something slender runs back from the front."""
-    behind = points[points[:, 2] < -45]
-    return bool(points[:, 2].min() < -60 and len(behind) < 0.8 * len(points) and np.ptp(behind[:, 1]) < 70)
+def _has_rims(points: np.ndarray) -> bool:
+    x, y, z = np.abs(points[points[:, 2] > -35, 0]), *points[points[:, 2] > -35, 1:].T
+    if not np.bincount((x / 3).astype(int), minlength=20)[:20].all() or len(x) < 0.4 * len(points):
+        return False
+    front, eye = y[x < 55], y[np.abs(x - 33) < 6]
+    has_eyes = 22 < np.ptp(eye) > 0.7 * np.ptp(front) and np.ptp(front) < 100
+    has_notch = y[(x < 3) & (z > z[x < 3].max() - 8)].min() - front.min() > 0.2 * np.ptp(front)
+    depths = z[np.abs(x - 33) < 6]
+    is_thin = z.min() < -0.5 and np.median(np.abs(depths - np.median(depths))) < 4
+    return bool(has_eyes and has_notch and is_thin)

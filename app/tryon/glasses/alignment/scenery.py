@@ -27,7 +27,8 @@ class Found:
 
 
 def find_glasses_among(mesh: Mesh) -> Found | None:
-    """The first group of pieces that looks like glasses."""
+    """The first group of pieces that looks like glasses with open sides, or else like a front."""
+    front_alone = None
     groups = _groups(mesh, np.ones(mesh.piece_count, dtype=bool), np.inf)
     for pieces, narrowest_dropped in itertools.islice(groups, _MAX_TRIES):
         found = _best_pose(mesh, pieces)
@@ -35,10 +36,12 @@ def find_glasses_among(mesh: Mesh) -> Found | None:
         # A slab that is small beside the rest was a lens, and not a floor.
         if lie.doubt or narrowest_dropped * lie.scale < 0.45 * NOMINAL_WIDTH_MM:
             continue
-        # Many things look like a front alone, so that must be most of its file.
-        if lie.sides_open or pieces[mesh.piece_of].mean() > 0.5:
+        if lie.sides_open:
             return found
-    return None
+        # Many things look like a front, so that must be most of its file.
+        if not front_alone and pieces[mesh.piece_of].mean() > 0.5:
+            front_alone = found
+    return front_alone
 
 
 def _best_pose(mesh: Mesh, pieces: np.ndarray) -> Found:
@@ -46,7 +49,7 @@ def _best_pose(mesh: Mesh, pieces: np.ndarray) -> Found:
     as_posed = Found(pieces, samples, find_orientation(samples))
     if as_posed.orientation.sides_open:
         return as_posed
-    for swings in itertools.islice(ways_to_open(mesh, pieces), 3):
+    for swings in ways_to_open(mesh, pieces):
         opened = samples.copy()
         for swing in swings:
             own = swing.pieces[mesh.piece_of[triangles]]

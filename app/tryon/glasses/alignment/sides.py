@@ -73,6 +73,4 @@ def _length(samples: np.ndarray, corners: np.ndarray, hinge: np.ndarray) -> floa
     path = np.vstack([hinge, group_sums(slices, samples, len(counts))[whole] / counts[whole, None]])
     end = corners[lengths(corners - hinge) >= whole[-1] * _STEP]
     beyond = (end - path[-1]) @ unit(path[-1] - path[-3])
-    # Light smoothing, or the scatter of the centres would add to the length.
-    path[1:-1] = (path[:-2] + 2 * path[1:-1] + path[2:]) / 4
     return float(lengths(np.diff(path, axis=0)).sum() + beyond.max(initial=0))

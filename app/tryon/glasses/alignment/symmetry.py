@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tryon.glasses.geometry import dots, lengths, unit
+from tryon.glasses.geometry import dots, lengths
 
-_TARGETS, _PROBES = 4000, 300
+_TARGETS, _PROBES, _BATCH = 4000, 300, 15
 _LEAST_WIDTH = 0.45
 """Of the longest extent. Glasses nearly mirror top to bottom too, but are not that tall."""
+_SETTLED = 3e-4
 _SNAP = math.cos(math.radians(0.75))
 
 
@@ -70,11 +71,16 @@ class _Cloud:
                 centred = middles - middles.mean(axis=0)
                 # The best plane runs through the middles of the pairs, and square to their spans.
                 better = np.linalg.eigh(4 * centred.T @ centred - spans.T @ spans)[1][:, 0]
-                normal = unit(better * np.copysign(1, better @ normal))
-                offset = float(middles.mean(axis=0) @ normal)
+                better *= np.copysign(1, better @ normal)
+                shifted = float(middles.mean(axis=0) @ better)
+                if lengths(better - normal) + abs(shifted - offset) < _SETTLED:
+                    break
+                normal, offset = better, shifted
         return Mirror(normal, offset, float(gaps.mean()), bool(gaps.mean() < 1.15 * self._spacing))
 
     def _matches(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         padded = np.column_stack([points, np.ones(len(points))]).astype(np.float32)
-        partners = self._targets[(padded @ self._table).argmin(axis=1)]
+        # In small batches, which stay in the cache and don't wake the threads of BLAS.
+        nearest = [(batch @ self._table).argmin(axis=1) for batch in padded.reshape(-1, _BATCH, 4)]
+        partners = self._targets[np.concatenate(nearest)]
         return partners, lengths(points - partners)

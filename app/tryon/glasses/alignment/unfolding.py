@@ -16,6 +16,7 @@ from tryon.glasses.alignment.symmetry import find_mirror
 from tryon.glasses.geometry import affine, apply, lengths, rotation_about, unit
 
 _LONGEST_PIECES = 24
+_MOST_PAIRS = 3
 _TOUCHING_MM = 3.0
 
 
@@ -39,18 +40,22 @@ def ways_to_open(mesh: Mesh, among: np.ndarray) -> Iterator[tuple[Swing, Swing]]
     rods = [
         piece for piece, (length, breadth, _) in extents.items() if length > max(0.5 * size, 2.5 * breadth)
     ]
-    for pair in itertools.combinations(rods, 2):
-        first, second = pair
-        if (
-            abs(extents[first][0] / extents[second][0] - 1) > 0.04
-            or abs(areas[first] / areas[second] - 1) > 0.2
-        ):
-            continue
+    twins = (
+        (first, second)
+        for first, second in itertools.combinations(rods, 2)
+        if abs(extents[first][0] / extents[second][0] - 1) < 0.04
+        and abs(areas[first] / areas[second] - 1) < 0.2
+    )
+    for first, second in itertools.islice(twins, _MOST_PAIRS):
+        pair = first, second
         # Rims and lenses are broad. The tips, which are not, may lie anywhere, and would mislead.
         breadths = {piece: extents[piece][1] for piece in longest if piece not in pair}
         broad = [piece for piece in breadths if breadths[piece] > 0.7 * max(breadths.values())]
-        if broad:
-            front = mesh.sample(SAMPLES, np.isin(mesh.piece_of, broad))[0]
+        if not broad:
+            continue
+        front = mesh.sample(SAMPLES, np.isin(mesh.piece_of, broad))[0]
+        width, height, depth = np.ptp(front @ _axes(front).T, axis=0)
+        if height < 0.65 * width and depth < 0.35 * width and 0.45 < extents[first][0] / width < 1.7:
             matrix = _front_space(front, np.vstack([samples[first], samples[second]]))
             loose = among & ~np.isin(np.arange(len(among)), broad)
             right, left = _swings(mesh.moved(matrix), apply(matrix, front), pair, loose)

@@ -31,7 +31,9 @@ def surface_of(node: Node) -> Surface | None:
             polygons = extrusion(node)
         case _:
             return None
-    return polygons and polygon_surface(polygons, node.number("creaseAngle", 0), not node.flag("ccw", True))
+    if polygons is None:
+        return None
+    return polygon_surface(polygons, node.number("creaseAngle", 0), not node.flag("ccw", True))
 
 
 def _table(node: Node, field: str, key: str, width: int) -> np.ndarray:

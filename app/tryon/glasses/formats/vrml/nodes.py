@@ -42,6 +42,7 @@ class Node:
     corners: int = field(init=False)
     """Likewise, how many numbers list the corners of its polygons."""
     depth: int = field(init=False)
+    has_parameters: bool = field(init=False)
 
     def __post_init__(self) -> None:
         below = [node for key in self.fields for node in self.nodes(key)]
@@ -51,6 +52,9 @@ class Node:
             node.corners for node in below
         )
         self.depth = 1 + max((node.depth for node in below), default=0)
+        self.has_parameters = Parameter in map(type, self.fields.values()) or any(
+            node.has_parameters for node in below
+        )
         check_limit(self.weight, MAX_NODES, "nodes, with every instance counted", self.line)
         # A triangle takes four numbers, and LOD and Switch hold more than is drawn.
         check_limit(self.corners / 8, MAX_TRIANGLES, "triangles, with every instance counted", self.line)

@@ -247,15 +247,17 @@ class _Parser:
         node = Node(kind, fields, self._source, line)
         if kind in _INLINES and not isinstance(fields.get("url"), Parameter):
             document = self._library.open(node.strings(_INLINES[kind]), self._source, line)
-            return document and document.root
+            return document.root if document else None
         return node
 
     def _instance(
         self, node: Node, arguments: dict[str, Any], copies: dict[Node, Node | None]
     ) -> Node | None:
         """A copy of part of a PROTO's body, with the arguments put in."""
+        if not node.has_parameters:
+            return node
         if node not in copies:
-            self._library.count(node.line, 1 + len(node.fields))
+            self._library.count(node.line, 8 + len(node.fields))
             self._descend(+1)
             fields = {}
             for key, value in node.fields.items():

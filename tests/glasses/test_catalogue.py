@@ -1,0 +1,161 @@
+import errno
+import shutil
+
+import pytest
+
+from model_files import acetate_pair, scaled, write_obj, write_png
+from tryon.errors import InputError
+from tryon.glasses.catalogue import find_entry, find_glasses, list_catalogue, user_folder
+from tryon.glasses.loading import load_glasses
+from tryon.glasses.model import MarkedSize
+from tryon.glasses.sidecar import read_sidecar
+from tryon.glasses.user_catalogue import add_model, remove_model
+
+PAIR = acetate_pair()
+
+
+@pytest.fixture
+def model(tmp_path):
+    folder = tmp_path / "mes modèles"
+    write_png(folder / "Textures" / "skin.png", (9, 9, 9))
+    (folder / "private.txt").write_text("not part of the model")
+    return write_obj(folder / "My Pair.OBJ", PAIR, "C:\\art\\skin.png")
+
+
+def added():
+    return [entry.name for entry in list_catalogue() if entry.user_added]
+
+
+def tree(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def test_shipped_pairs_are_found_by_name_however_it_is_typed():
+    entries = list_catalogue()
+    assert find_entry(None).name == "Panto"
+    for entry in entries:
+        assert find_entry(entry.name.upper()) == find_entry(entry.path.parent.name) == entry
+        assert entry.sizes[entry.marked] == entry.path
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("Pantoo", 'Did you mean "Panto"'),
+        ("gone.obj", "no such file"),
+        (__file__, "not a known kind of model"),
+    ],
+)
+def test_an_unknown_name_or_file_is_explained(typed, message):
+    with pytest.raises(InputError, match=message):
+        find_entry(typed)
+
+
+def test_a_file_can_be_worn_without_adding_it(model):
+    assert find_glasses(str(model)).name == find_glasses(str(model.parent)).name == "My Pair"
+    assert not added()
+
+
+def test_add_copies_what_the_model_uses_and_nothing_else(model):
+    entry = add_model(model, size="52-18-140")
+    shutil.rmtree(model.parent)
+    assert tree(user_folder()) == [
+        f"my-pair/{name}" for name in ("My Pair.OBJ", "My Pair.mtl", "My Pair.yaml", "Textures/skin.png")
+    ]
+    assert (added(), entry.marked, read_sidecar(entry.path).version) == (
+        ["My Pair"],
+        MarkedSize(52, 18, 140),
+        1,
+    )
+    glasses = find_glasses("my pair")
+    assert glasses.parts[0].surface.material.texture is not None
+    assert not glasses.warnings
+
+
+def test_further_sizes_come_along_and_share_the_sidecar(model):
+    write_obj(model.with_name("small.obj"), scaled(PAIR, 0.9))
+    model.with_suffix(".yaml").write_text(
+        "size: 52-18-140\nsizes: {47-16-126: small.obj}\ncolourways: {A: {rim: red}}"
+    )
+    entry = add_model(model, "Two")
+    assert list(map(str, entry.sizes)) == ["47□16-126", "52□18-140"]
+    small = load_glasses(entry.sizes[MarkedSize(47, 16, 126)])
+    assert (small.name, str(small.marked), list(small.colourways)) == ("Two", "47□16-126", ["A"])
+
+
+def test_add_replaces_only_when_told_to(model):
+    add_model(model, "Mine")
+    for name in ("MINE", "panto"):
+        with pytest.raises(InputError, match="has this name"):
+            add_model(model, name, width_mm=150)
+    assert find_glasses("Mine").measured.front_width_mm == pytest.approx(138)
+    add_model(model, "Mine", width_mm=150, replace=True)
+    assert find_glasses("Mine").measured.front_width_mm == pytest.approx(150)
+    assert list(user_folder().iterdir()) == [user_folder() / "mine"]
+
+
+@pytest.mark.parametrize(
+    "name", ["../../out", "/tmp/out", "a\\..\\b", ".hidden", "Ünï 眼鏡 [b]: #1", "x" * 400]
+)
+def test_a_name_is_only_text(model, home, name):
+    entry = add_model(model, name)
+    assert entry.path.parent.parent == user_folder()
+    assert added() == [name[:100]]
+    remove_model(name[:100])
+    assert tree(home) == []
+
+
+@pytest.mark.parametrize("name", ["..", ".", "", "../keep", "Panto"])
+def test_remove_touches_only_added_glasses(model, home, name):
+    add_model(model)
+    write_png(home / "keep" / "a.png", (1, 1, 1))
+    before = tree(home)
+    with pytest.raises(InputError):
+        remove_model(name)
+    assert tree(home) == before
+
+
+def test_a_broken_model_is_not_added(tmp_path):
+    (tmp_path / "bad.obj").write_text("v 0 0 0\nf 1 2 3\n")
+    with pytest.raises(InputError, match="line 2"):
+        add_model(tmp_path / "bad.obj")
+    assert not user_folder().exists()
+
+
+def test_a_full_disk_leaves_the_catalogue_as_it_was(model, monkeypatch):
+    add_model(model)
+    before = tree(user_folder())
+
+    def full(source, target):
+        target.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfile", full)
+    with pytest.raises(InputError, match="No space left"):
+        add_model(model, replace=True)
+    assert tree(user_folder()) == before
+
+
+@pytest.mark.parametrize(
+    ("sidecar", "message"), [("size: [", "not valid YAML"), ("version: 2\nnew: 1", "Update Try-on")]
+)
+def test_one_broken_model_never_stops_the_catalogue(model, caplog, sidecar, message):
+    add_model(model, "Good")
+    path = add_model(model, "Bad").path.with_suffix(".yaml")
+    path.write_text(sidecar)
+    (user_folder() / "empty").mkdir()
+    assert added() == ["Good"]
+    assert message in caplog.text
+    assert path.read_text() == sidecar
+    remove_model("Bad")
+    assert not path.parent.exists()
+
+
+@pytest.mark.parametrize("name", ["My Pair.OBJ", "My Pair.mtl", "My Pair.yaml", "Textures/skin.png"])
+def test_the_stamp_follows_every_file_of_a_model(model, name):
+    entry = find_entry(model)
+    before = entry.stamp()
+    assert entry.stamp() == before
+    with (model.parent / name).open("ab") as file:
+        file.write(b"\n")
+    assert entry.stamp() != before
