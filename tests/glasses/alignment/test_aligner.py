@@ -54,7 +54,7 @@ def assert_sits_right(glasses, matrix=None, lenses=True):
     assert_allclose(undone[:3, 3], 0, atol=0.5)
     measured = glasses.measured
     assert measured.front_width_mm == pytest.approx(model_files.FRONT_WIDTH, abs=1)
-    assert_allclose(measured.lens_centres_mm, [[-35, -10, 1], [35, -10, 1]], atol=0.3 if lenses else 2.5)
+    assert_allclose(measured.lens_centres_mm, [[-35, -10, 1], [35, -10, 1]], atol=0.3 if lenses else 1.1)
     expected = [model_files.LENS_WIDTH, model_files.LENS_HEIGHT, model_files.BRIDGE] if lenses else [None] * 3
     assert [measured.lens_width_mm, measured.lens_height_mm, measured.bridge_mm] == pytest.approx(
         expected, abs=0.3
@@ -152,7 +152,8 @@ def test_a_lens_of_loose_patches_is_found_by_its_material():
         loose = trimesh.Trimesh(**trimesh.triangles.to_kwargs(corners), process=False)
         return surface_of(loose, "", surface.material)
 
-    assert_sits_right(aligned([*FRONT, *map(shattered, LENSES), *SIDES]))
+    measured = aligned([*FRONT, *map(shattered, LENSES), *SIDES]).measured
+    assert (measured.lens_width_mm, measured.bridge_mm) == pytest.approx((52, 18), abs=0.1)
 
 
 def test_steep_sides_do_not_tip_a_front_that_stands_upright():

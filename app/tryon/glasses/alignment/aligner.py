@@ -177,7 +177,7 @@ class _Aligner:
         width = max(high[0] - low[0], (high - low).max() / 4)
         scale = choose_scale(width, width, None, self._sidecar)
         self._guesses.append(scale.reason)
-        origin = np.array([*(low + high)[:2] / 2, high[2]])
+        origin = np.array([*(low + high)[:2] / 2, low[2]])
         to_head = affine(scale.mm_per_unit * np.eye(3), -scale.mm_per_unit * origin)
         size = (high - low) * scale.mm_per_unit
         pair = np.array([[-1.0, 0, 0], [1.0, 0, 0]]) * width * scale.mm_per_unit

@@ -10,6 +10,7 @@ from tryon.glasses.alignment.orientation import SAMPLES
 from tryon.glasses.alignment.sides import Side, find_sides
 from tryon.glasses.geometry import bounds
 
+_LEAST_RIM = 30.0
 _BRIDGE_HEIGHT = 10.0
 """A mask has no bridge as such; only this much above the nose counts."""
 
@@ -35,7 +36,7 @@ def find_anatomy(mesh: Mesh, lenses: np.ndarray | None = None) -> Anatomy:
     sides = find_sides(mesh, samples, lenses)
     front = ~(sides[0].triangles | sides[1].triangles)
     ends = np.concatenate([mesh.points_of(front)[:, 0], [side.hinge[0] for side in sides]])
-    centres, size = _lens_boxes(mesh, lenses, eye_centres(samples)[0])
+    centres, size = _lens_boxes(mesh, lenses, _rim_centres(samples))
     bridge = _bridge(mesh, front)
     if bridge is None:
         bridge = centres.mean(axis=0)
@@ -43,6 +44,17 @@ def find_anatomy(mesh: Mesh, lenses: np.ndarray | None = None) -> Anatomy:
     if abs(middle := (ends.min() + ends.max()) / 2) < 0.5:
         bridge[0] = middle
     return Anatomy(lenses, sides, bridge, float(np.ptp(ends)), centres, size)
+
+
+def _rim_centres(samples: np.ndarray) -> np.ndarray:
+    """The middle of each empty rim; where the rims are filled, a typical place."""
+    centres, _ = eye_centres(samples)
+    level = (np.abs(samples[:, 1] - centres[0, 1]) < 3) & (samples[:, 2] > -0.6 * FRONT_DEPTH)
+    across = np.sort(np.abs(samples[level, 0]))
+    gaps = np.diff(across)
+    if gaps.max(initial=0) > _LEAST_RIM:
+        centres[:, 0] = np.array([-1, 1]) * (across[gaps.argmax()] + gaps.max() / 2)
+    return centres
 
 
 def _lens_boxes(

@@ -98,11 +98,12 @@ def _facing_forwards(points: np.ndarray) -> np.ndarray:
 
     width = np.ptp(points[:, 0])
     offsets = np.abs(points[:, 0])
-    middle = points[offsets <= max(0.25 * width, np.quantile(offsets, 0.05)), 1:]
+    central = offsets <= max(0.25 * width, np.quantile(offsets, 0.05))
+    middle = points[central, 1:]
     profile = points[:, 1:] - np.median(middle, axis=0)
     reach = lengths(profile)
     far = np.quantile(reach, 0.98)
-    if far > 0.36 * width:
+    if far > max(0.36 * width, 3.3 * np.quantile(reach[central], 0.7)):
         # The sides run back from the front. Their first, straight stretch gives the level.
         turn = towards(-profile[reach >= far].mean(axis=0))
         depths = np.maximum(far * np.array([0.32, 0.6]), width * np.array([0.22, 0.33]))
