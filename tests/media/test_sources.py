@@ -26,13 +26,13 @@ def test_photos_are_brought_to_a_size_fit_for_the_window(tmp_path, size, shown):
 
 
 def test_a_video_loops_and_is_shrunk(tmp_path):
-    source = open_file(save_clip(tmp_path / "a.MP4", [np.zeros((64, 3840, 3), np.uint8)] * 3))
+    source = open_file(save_clip(tmp_path / "a.MP4", [np.zeros((96, 3840, 3), np.uint8)] * 3))
     frames = []
     source.start(frames.append)
     wait_for(lambda: len(frames) >= 5)
     source.close(wait_seconds=60)
     assert [frame.index for frame in frames[:5]] == [0, 1, 2, 0, 1]
-    assert frames[0].pixels.shape == (32, 1920, 3)
+    assert frames[0].pixels.shape == (32, 1280, 3)
 
 
 def test_a_video_that_vanishes_says_so(tmp_path):

@@ -16,7 +16,7 @@ from tryon.media.kinds import is_video
 if TYPE_CHECKING:
     from tryon.media.video import VideoReader
 
-MOVING_SIDE = 1920
+MOVING_SIDE = 1280
 """Larger videos are shrunk to this many pixels on the longer side."""
 STILL_SIDES = (1024, 2560)
 """Photos are brought into this range: a small one is enlarged so that the glasses on it are crisp."""
