@@ -59,7 +59,8 @@ def speed_rows() -> Iterator[Row]:
         ("a clip enlarged to 1080p", frame_seconds(large)),
     ):
         ours, peer = seconds.mean(axis=0) * 1000
-        figure = f"{ours:.2f} ms, {peer / ours:.1f}× as fast; 99% under {np.percentile(seconds[:, 0], 99) * 1000:.1f} ms"
+        slow = np.percentile(seconds[:, 0], 99) * 1000
+        figure = f"{ours:.2f} ms, {peer / ours:.1f}× as fast; 99% under {slow:.1f} ms"
         yield Row(f"Tracking a frame, {what}", figure, f"MediaPipe {peer:.2f} ms", "≥ 4×", peer / ours >= 4)
 
 

@@ -67,7 +67,7 @@ def rotation_rows() -> Iterator[Row]:
 
 
 def turned_rows(seed: int = 1) -> Iterator[Row]:
-    """The turn is known from a head's frontal picture, so each contender is measured from its own reading of that."""
+    """Each turn is known from a frontal picture, so a contender is measured from its own reading of it."""
     random, found, errors = np.random.default_rng(seed), [], [[], []]
     for scene, points in frontal_heads(25, seed):
         yaw, pitch = yaw_and_pitch(fit_head(points).rotation)

@@ -56,7 +56,7 @@ def clip(scene: Scene, moving: bool, rate: float = RATE) -> Iterator[Frame]:
 
 
 def steadiness(contender, scene: Scene, rate: float = RATE) -> np.ndarray:
-    """Jitter of the bridge and the rotation, then slip of the bridge and the roll; NaN if the face is lost."""
+    """Jitter of the bridge and the rotation, then slip of the bridge and the roll; NaN if it is lost."""
     settled, runs = round(SETTLING_FRAMES * rate / RATE), []
     for moving in (False, True):
         with contender(video=True) as observe:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from tryon.ahead import made_ahead
 from tryon.errors import InputError
 from tryon.files import refuse_overwriting
 from tryon.glasses.look import Look
-from tryon.media.frame import Frame
 from tryon.media.kinds import is_video
 from tryon.media.photo import read_photo, write_photo
 from tryon.progress import with_progress
@@ -40,12 +41,15 @@ class FilePipeline:
         from tryon.media.video import VideoReader
         from tryon.media.video_writing import write_video
 
-        with VideoReader(source) as reader, write_video(output, reader.rate, reader) as writer:
+        with (
+            VideoReader(source) as reader,
+            write_video(output, reader.rate, reader) as writer,
+            made_ahead(map(self._tracker.track, reader)) as frames,
+        ):
             seen = False
-            for frame in with_progress(reader, source.name, reader.frame_count):
-                tracked = self._tracker.track(frame)
+            for tracked in with_progress(frames, source.name, reader.frame_count):
                 seen = seen or bool(tracked.faces)
-                writer.write(Frame(self._renderer.draw(tracked, self._look), frame.index, frame.time))
+                writer.write(replace(tracked.frame, pixels=self._renderer.draw(tracked, self._look)))
             if not seen:
                 raise _no_face(source)
 

@@ -4,26 +4,54 @@ import ctypes
 import os
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from tryon.errors import TryonError
 from tryon.render.opengl import GL, OPENGL_REMEDY, PLATFORM
 
-__all__ = ["OPENGL_REMEDY", "describe_context", "offscreen_context", "request_core_profile"]
+__all__ = [
+    "OPENGL_REMEDY",
+    "OffscreenContext",
+    "describe_context",
+    "offscreen_context",
+    "request_core_profile",
+]
 
 _EGL_PLATFORM_SURFACELESS_MESA = 0x31DD
 
 
+_MakeCurrent = Callable[[ExitStack], None]
+
+
+class OffscreenContext:
+    """Current only within `current`, so that several can live side by side with a program's own."""
+
+    def __init__(self) -> None:
+        self._release = ExitStack()
+        make_current = _egl_context(self._release) or _hidden_window(self._release)
+        if make_current is None:
+            raise TryonError(f"OpenGL 3.3 is not available. {OPENGL_REMEDY}")
+        self._make_current = make_current
+
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        """Makes it current on this thread, and afterwards gives back the one that was."""
+        with ExitStack() as undo:
+            if sys.platform == "linux":
+                _set_glx_context_aside(undo)
+            self._make_current(undo)
+            yield
+
+    def close(self) -> None:
+        self._release.close()
+
+
 @contextmanager
 def offscreen_context() -> Iterator[None]:
-    """Makes a context current on this thread, and afterwards gives back the one that was."""
-    with ExitStack() as undo:
-        if sys.platform == "linux":
-            _set_glx_context_aside(undo)
-        if not (_enter_egl_context(undo) or _enter_hidden_window(undo)):
-            raise TryonError(f"OpenGL 3.3 is not available. {OPENGL_REMEDY}")
+    """A new context, current until the block ends."""
+    with closing(OffscreenContext()) as context, context.current():
         yield
 
 
@@ -55,23 +83,31 @@ def _set_glx_context_aside(undo: ExitStack) -> None:
         GLX.glXMakeCurrent(display, 0, None)
 
 
-def _enter_egl_context(undo: ExitStack) -> bool:
+def _egl_context(release: ExitStack) -> _MakeCurrent | None:
     if sys.platform != "linux" or PLATFORM.EGL is None:
-        return False
+        return None
     from OpenGL import EGL
 
     # Mesa otherwise warns of every graphics device that it tries and may not open.
     os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
-    surfaces = EGL.eglGetCurrentSurface(EGL.EGL_DRAW), EGL.eglGetCurrentSurface(EGL.EGL_READ)
-    former_display, former_context = EGL.eglGetCurrentDisplay(), EGL.eglGetCurrentContext()
     for display in _egl_displays(EGL):
-        context = _create_egl_context(EGL, display)
-        if context:
-            # The display is never terminated: the whole process shares it.
-            undo.callback(EGL.eglDestroyContext, display, context)
-            undo.callback(EGL.eglMakeCurrent, former_display or display, *surfaces, former_context)
-            return bool(EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, context))
-    return False
+        if context := _create_egl_context(EGL, display):
+            break
+    else:
+        return None
+    # The display is never terminated: the whole process shares it.
+    release.callback(EGL.eglDestroyContext, display, context)
+
+    def make_current(undo: ExitStack) -> None:
+        EGL.eglBindAPI(EGL.EGL_OPENGL_API)
+        surfaces = EGL.eglGetCurrentSurface(EGL.EGL_DRAW), EGL.eglGetCurrentSurface(EGL.EGL_READ)
+        undo.callback(
+            EGL.eglMakeCurrent, EGL.eglGetCurrentDisplay() or display, *surfaces, EGL.eglGetCurrentContext()
+        )
+        if not EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, context):
+            raise TryonError(f"OpenGL 3.3 cannot draw without a window here. {OPENGL_REMEDY}")
+
+    return make_current
 
 
 def _egl_displays(egl: Any) -> Iterator[Any]:
@@ -105,23 +141,26 @@ def _create_egl_context(egl: Any, display: Any) -> Any:
         return None
 
 
-def _enter_hidden_window(undo: ExitStack) -> bool:
+def _hidden_window(release: ExitStack) -> _MakeCurrent | None:
     try:
         import glfw
     except ImportError:
-        return False
+        return None
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", glfw.GLFWError)
         if not glfw.init():
-            return False
+            return None
         request_core_profile()
         glfw.window_hint(glfw.VISIBLE, glfw.FALSE)
         window = glfw.create_window(16, 16, "Try-on", None, None)
         glfw.default_window_hints()
     if not window:
-        return False
-    undo.callback(glfw.destroy_window, window)
-    undo.callback(glfw.make_context_current, glfw.get_current_context())
-    glfw.make_context_current(window)
-    return True
+        return None
+    release.callback(glfw.destroy_window, window)
+
+    def make_current(undo: ExitStack) -> None:
+        undo.callback(glfw.make_context_current, glfw.get_current_context())
+        glfw.make_context_current(window)
+
+    return make_current

@@ -69,7 +69,7 @@ def view_of(crop: np.ndarray, placement: Placement, camera: Camera) -> View:
 
 
 def carry(skin: Skin, before: View, was: Pose, now: View, guess: Pose) -> tuple[Pose, float]:
-    """The pose in `now` that shows the skin as `was` showed it in `before`; and how alike they are, up to 1."""
+    """The pose in `now` that shows the skin as `was` did in `before`; and how alike they are, up to 1."""
     template = _template(
         skin.points, skin.normals, before.detail, before.projection, was.rotation, was.position_mm
     )

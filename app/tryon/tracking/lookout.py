@@ -44,7 +44,7 @@ class Lookout:
         self._last_time = -math.inf
 
     def search(self, pixels: np.ndarray, time: float, someone_missing: bool) -> list[Sighting]:
-        """At the start and while someone is missing, three frames cover every slice; otherwise a second does."""
+        """At the start and while someone is missing, three frames cover all slices; else a second does."""
         due: tuple[_Slice, ...] = ()
         if someone_missing or self._turn < len(_HURRIED):
             due = _HURRIED[self._turn % len(_HURRIED)]

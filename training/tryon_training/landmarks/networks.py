@@ -13,7 +13,7 @@ from tryon_training.landmarks.geometry import FLIP
 
 
 class Network(nn.Module):
-    """3×3 convolutions, then two dense layers. A repeated width is a residual layer; a new one halves the size."""
+    """3×3 convolutions, then two dense layers. A repeated width is residual; a new one halves the size."""
 
     def __init__(self, side: int, widths: tuple[int, ...], hidden: int, start: np.ndarray) -> None:
         super().__init__()

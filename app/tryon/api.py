@@ -1,0 +1,159 @@
+"""The tracker and the try-on for other programs: an array in, faces or a picture out."""
+
+import math
+from os import PathLike
+from pathlib import Path
+from typing import Literal, Self
+
+import cv2
+import numpy as np
+
+from tryon.errors import InputError
+from tryon.media.frame import Frame
+from tryon.tracking.face import TrackedFrame
+from tryon.tracking.options import FIELD_OF_VIEW_RANGE, PD_RANGE_MM, KnownPd, TrackerKind, TrackingOptions
+from tryon.tracking.tracker import open_tracker
+
+Channels = Literal["bgr", "rgb"]
+File = str | PathLike[str]
+
+
+class FaceTracker:
+    """Finds and follows faces. One tracker serves one stream of pictures, on one thread at a time.
+
+    Args:
+        pd_mm: The wearer's pupil distance. Without it, it is estimated from the iris.
+        field_of_view: Degrees across the picture's longer side.
+        kind: "landmarks", or "cascade" for the two cascades alone.
+        channels: The order of colours in a picture: OpenCV's "bgr", or Pillow's "rgb".
+        face_cascade, eye_cascade, networks: Retrained models to use instead of the shipped ones.
+    """
+
+    def __init__(
+        self,
+        *,
+        pd_mm: float | None = None,
+        field_of_view: float | None = None,
+        kind: Literal["landmarks", "cascade"] = "landmarks",
+        channels: Channels = "bgr",
+        face_cascade: File | None = None,
+        eye_cascade: File | None = None,
+        networks: File | None = None,
+    ) -> None:
+        _check_range("pd_mm", pd_mm, PD_RANGE_MM)
+        _check_range("field_of_view", field_of_view, FIELD_OF_VIEW_RANGE)
+        _check_choice("kind", kind, tuple(TrackerKind))
+        _check_choice("channels", channels, ("bgr", "rgb"))
+        self.channels = channels
+        models = (None if file is None else Path(file) for file in (face_cascade, eye_cascade, networks))
+        pd = None if pd_mm is None else KnownPd(pd_mm)
+        self._tracker = open_tracker(TrackingOptions(TrackerKind(kind), pd, field_of_view, *models))
+        self._index = 0
+
+    def track(self, picture: np.ndarray, time: float | None = None) -> TrackedFrame:
+        """The faces in a uint8 picture of shape (height, width, 3) or (height, width).
+
+        With `time`, in seconds, the picture is the next frame of a video. Without, it is a photo.
+        """
+        if time is not None and not math.isfinite(time):
+            raise InputError("time", "it is not a number", "Give seconds, or None for a photo.")
+        self._index = 0 if time is None else self._index + 1
+        frame = Frame(_as_bgr(picture, self.channels), self._index, time or 0.0, still=time is None)
+        return self._tracker.track(frame)
+
+    def reset(self) -> None:
+        """Forgets every face, for the start of another video."""
+        self._index = 0
+        self._tracker.reset()
+
+
+class Mirror:
+    """Draws glasses on every face. It needs OpenGL but no display; close it, or use `with`.
+
+    Args:
+        glasses, colourway, lenses, sphere: As for `wear`.
+        tracker: For settings other than the defaults.
+    """
+
+    def __init__(
+        self,
+        glasses: File | None = None,
+        *,
+        colourway: str | None = None,
+        lenses: str | None = None,
+        sphere: tuple[float, float] = (0.0, 0.0),
+        tracker: FaceTracker | None = None,
+    ) -> None:
+        # Imported here, so that tracking alone works where there is no OpenGL.
+        from tryon.render.context import OffscreenContext
+        from tryon.render.renderer import Renderer
+
+        self.wear(glasses, colourway=colourway, lenses=lenses, sphere=sphere)
+        self.tracker = tracker or FaceTracker()
+        self._context, self._closed = OffscreenContext(), False
+        with self._context.current():
+            self._renderer = Renderer()
+
+    def wear(
+        self,
+        glasses: File | None = None,
+        *,
+        colourway: str | None = None,
+        lenses: str | None = None,
+        sphere: tuple[float, float] = (0.0, 0.0),
+    ) -> None:
+        """Swaps to a catalogue name or a model file. `sphere` is in dioptres, right then left."""
+        from tryon.glasses.catalogue import find_glasses
+        from tryon.glasses.choosing import choose_look
+
+        pair = find_glasses(glasses if glasses is None or isinstance(glasses, str) else Path(glasses))
+        self._look = choose_look(pair, colourway, lenses, sphere)
+
+    def draw(self, picture: np.ndarray, time: float | None = None) -> np.ndarray:
+        """A new colour picture, unchanged where there is no face. See `FaceTracker.track`."""
+        if self._closed:
+            raise ValueError("this Mirror is closed")
+        tracked = self.tracker.track(picture, time)
+        with self._context.current():
+            drawn = self._renderer.draw(tracked, self._look)
+        return cv2.cvtColor(drawn, cv2.COLOR_BGR2RGB) if self.tracker.channels == "rgb" else drawn
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            with self._context.current():
+                self._renderer.close()
+            self._context.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def glasses_names() -> list[str]:
+    """The shipped pairs, and those that the user has added."""
+    from tryon.glasses.catalogue import list_catalogue
+
+    return [entry.name for entry in list_catalogue()]
+
+
+def _as_bgr(picture: np.ndarray, channels: Channels) -> np.ndarray:
+    pixels = np.ascontiguousarray(picture)
+    if pixels.dtype != np.uint8 or pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,)) or not pixels.size:
+        cause = f"it is {pixels.dtype} of shape {pixels.shape}"
+        raise InputError("picture", cause, "Give uint8 of shape (height, width, 3) or (height, width).")
+    if pixels.ndim == 2:
+        return cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR) if channels == "rgb" else pixels
+
+
+def _check_range(name: str, value: float | None, allowed: tuple[float, float]) -> None:
+    if value is not None and not allowed[0] <= value <= allowed[1]:
+        raise InputError(name, f"{value:g} is out of range", f"Give {allowed[0]:g} to {allowed[1]:g}.")
+
+
+def _check_choice(name: str, value: str, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        raise InputError(name, f"{value!r} is not a choice", f"Give {' or '.join(allowed)}.")

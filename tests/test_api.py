@@ -1,0 +1,61 @@
+import re
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+import portrait
+import tryon
+
+EXAMPLES = re.findall(
+    r"```python\n(.*?)```", (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8"), re.S
+)
+
+
+def test_the_documented_examples(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for example in EXAMPLES:
+        exec(example, {})
+    assert len(list(tmp_path.glob("*.jpg"))) == 3
+    eyes = np.s_[90:115, 190:260]
+    assert cv2.imread("aviator.png")[eyes].mean() < portrait.PIXELS[eyes].mean() - 20
+    assert not np.array_equal(cv2.imread("last.png"), np.roll(portrait.PIXELS, 87, axis=1))
+    face, error = capsys.readouterr().out.splitlines()
+    assert re.match(r"face 0: bridge at \[22\d\. 10\d\.\]", face)
+    assert error.startswith("no such pair: ")
+
+
+def test_two_mirrors_live_side_by_side_in_either_colour_order():
+    first = tryon.Mirror("Panto")
+    with tryon.Mirror("Panto", tracker=tryon.FaceTracker(channels="rgb")) as second:
+        expected = first.draw(portrait.PIXELS)
+        first.close()
+        assert np.array_equal(second.draw(portrait.PIXELS[..., ::-1])[..., ::-1], expected)
+    assert not np.array_equal(expected, portrait.PIXELS)
+    with pytest.raises(ValueError, match="closed"):
+        first.draw(portrait.PIXELS)
+
+
+@pytest.mark.parametrize("kind", ["landmarks", "cascade"])
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3, 3), (30, 30, 3)])
+def test_tiny_pictures_have_no_face(kind, shape):
+    tracker = tryon.FaceTracker(kind=kind)
+    for time in (None, 0.0, 0.1, 0.2):
+        assert tracker.track(np.zeros(shape, np.uint8), time).faces == ()
+
+
+@pytest.mark.parametrize(
+    "picture", [None, np.zeros((9, 9, 3)), np.zeros((9, 9, 4), np.uint8), np.zeros((0, 9), np.uint8)]
+)
+def test_a_wrong_array_is_refused(picture):
+    with pytest.raises(tryon.TryonError, match="Give uint8"):
+        tryon.FaceTracker().track(picture)
+
+
+@pytest.mark.parametrize(
+    "argument", [{"pd_mm": 6.3}, {"field_of_view": np.nan}, {"kind": "x"}, {"channels": "hsv"}]
+)
+def test_a_wrong_setting_is_named(argument):
+    with pytest.raises(tryon.TryonError, match=next(iter(argument))):
+        tryon.FaceTracker(**argument)

@@ -1,0 +1,149 @@
+"""Pose and size from synthetic projections with known answers."""
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+
+from tryon.tracking import landmarks
+from tryon.tracking.camera import Camera
+from tryon.tracking.eye_pose import pose_from_eyes
+from tryon.tracking.face import Pose
+from tryon.tracking.head import head_model
+from tryon.tracking.head_pose import measure_pose
+from tryon.tracking.networks import EyeReading
+from tryon.tracking.options import KnownPd
+from tryon.tracking.rigid import fit_similarity, rotation_vector
+from tryon.tracking.steadying import difference, moved
+from tryon.tracking.true_size import pd_from_iris
+from tryon.tracking.wearer_shape import WearerShape
+
+CAMERA = Camera(1280, 720, 1100.0)
+MODEL = head_model()
+
+poses = st.builds(
+    lambda yaw, pitch, roll, x, y, z: Pose(
+        Rotation.from_euler("yxz", [yaw, pitch, roll], degrees=True).as_matrix(), np.array([x, y, -z])
+    ),
+    *(st.floats(-limit, limit) for limit in (60, 35, 45, 150, 80)),
+    st.floats(400, 1500),
+)
+
+
+def degrees_off(first, second):
+    return np.degrees(Rotation.from_matrix(first @ second.T).magnitude())
+
+
+def as_the_network_sees(points_mm, pose):
+    """Pixels, and depths along the line of sight at the scale of those pixels."""
+    points = pose.to_camera(points_mm)
+    centre = landmarks.RIGIDITY @ points
+    depths = (points - centre) @ centre / np.linalg.norm(centre)
+    return np.column_stack([CAMERA.project(points), depths * CAMERA.focal_px / -centre[2]])
+
+
+def eyes_on_the_lens(pose, pd_mm, iris_mm=11.7):
+    """Two eyeballs that turn about pivots 10.5 mm behind their pupils, to look into the camera."""
+    pivots = pose.to_camera(MODEL.average.with_pd(pd_mm).pupils_mm - (0, 0, 10.5))
+    pupils = pivots - 10.5 * pivots / np.linalg.norm(pivots, axis=1, keepdims=True)
+    return EyeReading(CAMERA.project(pupils), iris_mm * CAMERA.focal_px / -pupils[:, 2], np.ones(2))
+
+
+def learnt(pd_mm, distance_mm, iris_mm=11.7):
+    true = Pose(np.eye(3), np.array([20.0, 10.0, -distance_mm]))
+    shape = WearerShape(MODEL)
+    pose = shape.first_impression(as_the_network_sees(MODEL.landmarks * pd_mm / 63, true), CAMERA, 1.0)
+    shape.learn_eyes(eyes_on_the_lens(true, pd_mm, iris_mm), pose, CAMERA, 1.1)
+    return shape, pose, true
+
+
+def test_projection_agrees_with_opencv():
+    points = np.array([[30.0, 40.0, -500.0], [-90.0, -10.0, -800.0]])
+    matrix = np.array([[1100, 0, 639.5], [0, 1100, 359.5], [0, 0, 1]])
+    expected = cv2.projectPoints(points * (1, -1, -1), np.zeros(3), np.zeros(3), matrix, None)[0][:, 0]
+    assert CAMERA.project(points) == pytest.approx(expected)
+    assert CAMERA.rays(expected) * -points[:, 2:] == pytest.approx(points)
+
+
+def test_the_usual_camera_is_sixty_degrees_across_a_wide_picture():
+    focal_px = 640 / np.tan(np.radians(30))
+    for size in ((1280, 720), (720, 1280), (960, 720)):
+        assert Camera.usual(*size).focal_px == pytest.approx(focal_px)
+
+
+@given(poses)
+def test_landmarks_give_back_the_pose(true):
+    pose, _ = measure_pose(as_the_network_sees(MODEL.landmarks, true), MODEL.landmarks, CAMERA)
+    assert degrees_off(pose.rotation, true.rotation) < 0.3
+    assert pose.position_mm == pytest.approx(true.position_mm, rel=0.005, abs=0.5)
+
+
+def test_the_mouth_and_lids_have_no_say_in_the_pose():
+    true = Pose(np.eye(3), np.array([0.0, 0.0, -600.0]))
+    talking = MODEL.landmarks - np.isin(landmarks.VERTICES, (17, 152, 61, 159, 105, 468))[:, None] * (
+        0,
+        12,
+        0,
+    )
+    pose, _ = measure_pose(as_the_network_sees(talking, true), MODEL.landmarks, CAMERA)
+    assert degrees_off(pose.rotation, np.eye(3)) < 0.1
+
+
+@given(poses, st.floats(0.1, 10))
+def test_similarity_and_rotation_vector_agree_with_scipy(true, scale):
+    fit = fit_similarity(MODEL.landmarks, true.to_camera(MODEL.landmarks * scale), landmarks.RIGIDITY)
+    assert (fit.scale, *fit.shift) == pytest.approx((scale, *true.position_mm), abs=1e-6)
+    assert rotation_vector(fit.rotation) == pytest.approx(
+        Rotation.from_matrix(true.rotation).as_rotvec(), abs=1e-9
+    )
+
+
+@given(poses, poses)
+def test_moving_by_a_difference_arrives(start, end):
+    arrived = moved(start, difference(start, end))
+    assert arrived.position_mm == pytest.approx(end.position_mm, abs=1e-6)
+    assert degrees_off(arrived.rotation, end.rotation) < 1e-4
+
+
+@given(st.floats(100, 1000), st.floats(100, 600), st.floats(20, 200), st.floats(-45, 45))
+def test_the_eye_pose_puts_the_pupils_on_the_eyes(x, y, span, roll):
+    eyes = np.array([[x, y], [x + span * np.cos(np.radians(roll)), y + span * np.sin(np.radians(roll))]])
+    pose = pose_from_eyes(eyes, MODEL.average, CAMERA)
+    assert CAMERA.project(pose.to_camera(MODEL.average.pupils_mm)) == pytest.approx(eyes, abs=1e-6)
+    assert pose.rotation @ pose.rotation.T == pytest.approx(np.eye(3), abs=1e-9)
+
+
+@pytest.mark.parametrize("distance_mm", [300, 600, 2000])
+@pytest.mark.parametrize("pd_mm", [52, 70])
+def test_a_typed_pd_gives_the_true_distance_though_the_eyes_converge(pd_mm, distance_mm):
+    shape, pose, true = learnt(pd_mm, distance_mm)
+    sized, pd, head = shape.at_true_size(pose, KnownPd(pd_mm))
+    assert (pd.mm, pd.source, head.pd_mm) == (pd_mm, "typed", pytest.approx(pd_mm))
+    # Left uncorrected, convergence would make this 3.5% too far at 300 mm.
+    assert sized.position_mm[2] == pytest.approx(true.position_mm[2], rel=0.008)
+
+
+def test_the_iris_pulls_the_average_towards_the_truth():
+    estimates = [
+        shape.at_true_size(pose, None)[1] for shape, pose, _ in (learnt(pd, 400) for pd in (54, 63, 72))
+    ]
+    assert [pd.source for pd in estimates] == ["iris"] * 3
+    small, average, large = (pd.mm for pd in estimates)
+    assert 54 < small < 60 and average == pytest.approx(63, abs=0.3) and 66 < large < 72
+    assert all(2 < pd.uncertainty_mm < 3.8 for pd in estimates)
+
+
+def test_a_smaller_iris_counts_for_less_and_a_speck_for_nothing():
+    near, far, speck = (pd_from_iris(5.0, iris_px) for iris_px in (40, 7, 4))
+    assert near.mm < far.mm < speck.mm == 63
+    assert near.uncertainty_mm < far.uncertainty_mm
+    assert speck.source == "default"
+
+
+def test_a_settled_size_holds():
+    shape, pose, true = learnt(63, 500)
+    _, pd, head = shape.at_true_size(pose, None)
+    shape.learn_eyes(eyes_on_the_lens(true, 63, iris_mm=14), pose, CAMERA, 5.0)
+    assert shape.at_true_size(pose, None)[1:] == (pd, head)
