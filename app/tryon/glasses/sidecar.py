@@ -86,7 +86,8 @@ def parse_marked_size(text: str) -> MarkedSize:
 
 
 def sidecar_path(mesh: Path) -> Path | None:
-    paths = (mesh.with_name(model_stem(mesh) + suffix) for suffix in _SUFFIXES)
+    """For pair.obj, pair.obj.yaml or else pair.yaml."""
+    paths = (mesh.with_name(stem + suffix) for stem in (mesh.name, model_stem(mesh)) for suffix in _SUFFIXES)
     return next((path for path in paths if path.is_file() and path.stat().st_size), None)
 
 

@@ -89,9 +89,18 @@ def test_making_again_replaces_its_own_files(design):
     assert read_sidecar(output).price == "€99"
 
 
-@pytest.mark.parametrize("name", ["design.obj", "design.yaml", "other.wrl", "sized.obj", "linked.glb"])
+def test_a_model_may_be_named_like_its_design(design):
+    before = design.read_bytes()
+    for _ in range(2):
+        assert design.with_name("design.obj.yaml") in make_model(design, design.with_suffix(".obj"))
+    assert design.read_bytes() == before
+    assert read_sidecar(design.with_suffix(".obj")).price == "€89"
+    assert read_sidecar(design.with_name("design-51.obj")).marked.lens_width_mm == 51
+
+
+@pytest.mark.parametrize("name", ["design.yaml", "other.wrl", "sized.obj", "linked.glb"])
 def test_no_design_is_overwritten(design, name):
-    design.with_name("other.yaml").write_text("name: Another design")
+    design.with_name("other.wrl.yaml").write_text("name: Another design")
     design.with_name("sized-51.yaml").write_text("name: Another pair")
     design.with_name("linked.glb").hardlink_to(design)
     before = contents(design.parent)

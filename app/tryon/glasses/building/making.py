@@ -25,9 +25,10 @@ def make_model(design: Path, output: Path) -> list[Path]:
         raise InputError(output, "this names no format that can be written", "End it in .obj, .wrl or .glb.")
     plan = read_plan(design)
     meshes = _mesh_paths(plan.sizes, output)
+    labels = _labels_path(output)
     _refuse_taken_names(meshes.values(), output)
     try:
-        files = _model_files(plan, meshes, output)
+        files = _model_files(plan, meshes, output, labels)
     except GEOSException as error:
         raise InputError(
             design, "its front cannot be cut out", "Smooth the outline or lessen rim.bevel."
@@ -40,7 +41,7 @@ def make_model(design: Path, output: Path) -> list[Path]:
     return list(files)
 
 
-def _model_files(plan: Plan, meshes: Mapping[MarkedSize, Path], output: Path) -> Files:
+def _model_files(plan: Plan, meshes: Mapping[MarkedSize, Path], output: Path, labels: Path) -> Files:
     files: Files = {}
     for size, path in meshes.items():
         surfaces = assemble(plan, size)
@@ -55,7 +56,7 @@ def _model_files(plan: Plan, meshes: Mapping[MarkedSize, Path], output: Path) ->
             for name, finishes in plan.labels.colourways.items()
         },
     )
-    return files | {output.with_suffix(".yaml"): _MARK + b"\n" + encode_sidecar(sidecar)}
+    return files | {labels: _MARK + b"\n" + encode_sidecar(sidecar)}
 
 
 def _mesh_paths(sizes: Sequence[MarkedSize], output: Path) -> dict[MarkedSize, Path]:
@@ -71,11 +72,19 @@ def _mesh_paths(sizes: Sequence[MarkedSize], output: Path) -> dict[MarkedSize, P
     }
 
 
+def _labels_path(output: Path) -> Path:
+    """The longer name, which is read first, serves where the short one is the design's or another file's."""
+    taken = sidecar_path(output)
+    if taken and (taken.stem == output.name or not _written_here(taken)):
+        return output.with_name(f"{output.name}.yaml")
+    return output.with_suffix(".yaml")
+
+
 def _refuse_taken_names(meshes: Iterable[Path], output: Path) -> None:
     """A YAML file named like a mesh labels it. It must not be the design, or any file of the user's."""
     for mesh in meshes:
         path = sidecar_path(mesh)
-        if path and not (mesh == output and _written_here(path)):
+        if path and (mesh != output or (path.stem == mesh.name and not _written_here(path))):
             cause = f"this would be overwritten by, or taken for, the labels of {mesh.name}"
             raise InputError(path, cause, "Give the output another name or folder.")
 
