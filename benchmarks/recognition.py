@@ -10,6 +10,7 @@ import numpy as np
 from skimage.feature import local_binary_pattern
 
 from measuring import Row, data_folder, median_seconds, print_rows
+from tryon.lbp.distances import chi_squared
 from tryon.lbp.operators import basic_lbp, circular_lbp, local_variance, uniform_lbp
 from tryon.locations import DEMO_PORTRAIT
 from tryon.media.photo import read_grey
@@ -37,6 +38,7 @@ OPERATORS = {
 
 def rows() -> Iterator[Row]:
     yield from operator_rows()
+    yield gallery_row()
     folder = data_folder() / "recognition"
     study = study_fusion(read_people(folder / "orl", Problems()), ENROL)
     best = study.rates.fused[study.rates.best_pair]
@@ -54,6 +56,15 @@ def operator_rows() -> Iterator[Row]:
             jobs = partial(operator, grey, padded=True), partial(local_binary_pattern, grey, *settings)
             ours, theirs = median_seconds(*jobs, repeats=5)
             yield _speed_row(f"{name}, {size[0]}×{size[1]}", ours, "scikit-image", theirs)
+
+
+def gallery_row() -> Row:
+    models = np.random.default_rng(0).poisson(2, (10_000, 16, 59)).astype(np.float32)
+    small, large = median_seconds(*(partial(chi_squared, models[:1], models[:n]) for n in (1000, 10_000)))
+    growth = large / small
+    return Row(
+        "A χ² query against ten times the gallery", f"{growth:.1f}× the time", "", "linear", growth < 20
+    )
 
 
 def recogniser_rows(folder: Path) -> Iterator[Row]:

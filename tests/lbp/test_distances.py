@@ -37,7 +37,7 @@ def test_chi_squared_is_opencvs_in_a_gallery_of_many_blocks():
 
 
 def test_g_statistic_is_scipys():
-    samples, models = np.random.default_rng(0).integers(1, 40, (2, 4, 16))
+    samples, models = np.random.default_rng(0).integers(1, 40, (2, 5, 5000))
     theirs = [[chi2_contingency([s, m], lambda_="log-likelihood").statistic for m in models] for s in samples]
     np.testing.assert_allclose(g_statistic(samples, models), theirs)
 

@@ -5,6 +5,7 @@ Each takes n samples and m models of one shape, such as (n, bins) or (n, cells, 
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,16 +13,13 @@ from tryon.compiled import kernel
 
 _MODELS_AT_A_TIME = 512
 _BINS_AT_A_TIME = 16
+_LOGARITHMS_AT_A_TIME = 16_000
 
 
 def chi_squared(samples: np.ndarray, models: np.ndarray) -> np.ndarray:
     """Σ (S − M)² / (S + M) over the bins in which either has a count, in single precision."""
     samples, models = _as_rows(samples, models, np.float32)
-    distances = np.empty((len(samples), len(models)), np.float32)
-    for start in range(0, len(models), _MODELS_AT_A_TIME):
-        some = slice(start, start + _MODELS_AT_A_TIME)
-        distances[:, some] = _chi_squared(samples, models[some])
-    return distances
+    return _in_blocks(_chi_squared, samples, models, _MODELS_AT_A_TIME)
 
 
 def log_likelihood(samples: np.ndarray, models: np.ndarray, floor: float = 1e-6) -> np.ndarray:
@@ -39,6 +37,20 @@ def g_statistic(samples: np.ndarray, models: np.ndarray) -> np.ndarray:
     Σ f ln f − Σ (row sum) ln (row sum) − Σ (column sum) ln (column sum) + total · ln total.
     """
     samples, models = _as_rows(samples, models, np.float64)
+    return _in_blocks(_g_statistic, samples, models, 1 + _LOGARITHMS_AT_A_TIME // (1 + models.shape[1]))
+
+
+def _in_blocks(
+    distance: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    samples: np.ndarray,
+    models: np.ndarray,
+    size: int,
+) -> np.ndarray:
+    """A few models at a time stay in the cache, however large the gallery."""
+    return np.hstack([distance(samples, models[at : at + size]) for at in range(0, len(models) or 1, size)])
+
+
+def _g_statistic(samples: np.ndarray, models: np.ndarray) -> np.ndarray:
     sample_totals, model_totals = samples.sum(axis=1), models.sum(axis=1)
     of_samples = _x_ln_x(samples).sum(axis=1) - _x_ln_x(sample_totals)
     of_models = _x_ln_x(models).sum(axis=1) - _x_ln_x(model_totals)

@@ -22,7 +22,7 @@ def uniform_bins(codes: np.ndarray, points: int) -> np.ndarray:
     turned = [(run >> turn | run << (points - turn)) & full for run in runs for turn in range(points)]
     uniform = np.array([0, *turned, full], np.uint32)
     order = np.argsort(uniform)
-    nearest = order[np.searchsorted(uniform, codes, sorter=order)]
+    nearest = order[np.searchsorted(uniform[order], codes)]
     return np.where(uniform[nearest] == codes, nearest, len(uniform)).astype(np.min_scalar_type(len(uniform)))
 
 

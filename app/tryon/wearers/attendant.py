@@ -212,7 +212,7 @@ class Attendant:
         stamp = self._store.stamp()
         if stamp == self._stamp and not written:
             return
-        self._stamp, self._gallery_is_stale = stamp, True
+        self._stamp, self._gallery, self._gallery_is_stale = stamp, None, True
         self._everyone = {wearer.id: wearer for wearer in self._store.wearers()}
         if self._signed_in not in self._everyone:
             self._unsaved = {}
@@ -220,7 +220,7 @@ class Attendant:
 
     def _identify(self, views: np.ndarray) -> int | None:
         if self._gallery_is_stale:
-            self._gallery, self._gallery_is_stale = None, False
+            self._gallery_is_stale = False
             try:
                 sittings = [(owner, from_bytes(stored)) for owner, stored in self._store.sittings()]
             except ValueError as error:

@@ -3,7 +3,7 @@
 import io
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
@@ -48,8 +48,8 @@ class FaceModel:
 
     def to_bytes(self) -> bytes:
         stored = io.BytesIO()
-        fields = vars(self) | {"directions": self.directions.astype(np.float16), "version": VERSION}
-        np.savez_compressed(stored, **fields)
+        compact = replace(self, directions=self.directions.astype(np.float16))
+        np.savez_compressed(stored, version=VERSION, **vars(compact))
         return stored.getvalue()
 
 

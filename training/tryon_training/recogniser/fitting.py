@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 
 DIRECTIONS = 128
 PORTRAIT_RANGE = (100, 4000)
-STRANGER_RATE = 0.005
-"""Half of what is promised, since the threshold has to hold for other people."""
+STRANGER_RATE = 0.002
+"""A fifth of what is promised, since the threshold has to hold for other people in other light."""
 
 _VARIANTS = 3
 _PHOTOS_A_PERSON = max(map(sum, PROTOCOLS))
@@ -49,7 +49,7 @@ def train_face_model(portraits: Path, people: Path, problems: Problems, seed: in
 
 def fit(crops: Iterable[np.ndarray], rng: np.random.Generator, directions: int = DIRECTIONS) -> FaceModel:
     """Damps the strongest directions of variation to the strength of the last of them."""
-    histograms = []
+    histograms: list[np.ndarray] = []
     for crop in crops:
         variants = (Conditions.random(rng).applied(misaligned(crop, rng), rng) for _ in range(_VARIANTS))
         histograms += map(describe, (crop, *variants))
