@@ -1,6 +1,7 @@
 """How fast models load: VRML and OBJ against trimesh, a dense model, and the cache."""
 
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ import numpy as np
 import trimesh
 
 from measuring import Row, median_seconds, print_rows
-from tryon.glasses.catalogue import find_entry
+from tryon.glasses.catalogue import find_entry, list_catalogue, user_folder
 from tryon.glasses.editing import joined
 from tryon.glasses.formats import read_scene
 from tryon.glasses.loading import load_glasses, measure_glasses
@@ -82,6 +83,11 @@ def rows() -> Iterator[Row]:
         )
         yield Row("The same model again, from the cache", f"{1000 * again:.0f} ms", "", "", None)
         yield Row("The default pair, from the cache", f"{1000 * shipped:.1f} ms", "", "", None)
+
+        for number in range(200):
+            shutil.copytree(find_entry(None).path.parent, user_folder() / f"copy-{number}")
+        (listing,) = median_seconds(list_catalogue, repeats=3)
+        yield Row("List a catalogue with 200 added pairs", f"{1000 * listing:.0f} ms", "", "", None)
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def list_catalogue() -> list[Entry]:
         for folder in model_folders(root):
             try:
                 entries.append(read_entry(main_mesh(folder), user_added))
-            except InputError as error:
+            except (InputError, OSError) as error:
                 log.warning("Left out of the catalogue: %s", error)
     return entries
 

@@ -103,7 +103,7 @@ def _facing_forwards(points: np.ndarray) -> np.ndarray:
     profile = points[:, 1:] - np.median(middle, axis=0)
     reach = lengths(profile)
     far = np.quantile(reach, 0.98)
-    if far > max(0.36 * width, 3.3 * np.quantile(reach[central], 0.7)):
+    if far > max(0.36 * width, 4.5 * np.quantile(reach[central], 0.7)):
         # The sides run back from the front. Their first, straight stretch gives the level.
         turn = towards(-profile[reach >= far].mean(axis=0))
         depths = np.maximum(far * np.array([0.32, 0.6]), width * np.array([0.22, 0.33]))

@@ -143,7 +143,8 @@ def _owners(
                 mesh.piece_of_point[waiting], np.maximum(_TOUCHING_MM - gaps, 0), len(loose)
             )
             # A tip may lie along the other side too, but it runs on past the end of its own.
-            is_tip = (sizes > 30) & (along + sizes / 2 > lengths(held - hinge).max() + 15)
+            reach = lengths(held - hinge).max()
+            is_tip = (sizes > 30) & (sizes < 90) & (along + sizes / 2 > reach + 15)
             claims.append(touches * carried * np.where(is_tip, 1000, 1))
         owners = np.where(np.max(claims, axis=0) > 0, np.argmax(claims, axis=0), owners)
     return owners

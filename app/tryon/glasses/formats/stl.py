@@ -18,6 +18,7 @@ def read_stl(content: bytes, folder: ModelFolder) -> list[Surface]:
         whole = len(content) >= 84 + 50 * stated
         content = content[: 84 + 50 * stated]  # trimesh takes a file with padding for text.
     else:
+        content = content.replace(b"\r", b"\n")
         stated = max(content.count(b"endfacet"), content.count(b"ENDFACET"))
         whole = b"endsolid" in content[-1000:].lower()
         check_limit(max(content.count(b"endsolid"), content.count(b"ENDSOLID")), MAX_SURFACES, "parts")
