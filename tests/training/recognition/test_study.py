@@ -12,7 +12,6 @@ from tryon_training.datasets.labels import Problems
 from tryon_training.datasets.people import read_people
 from tryon_training.evaluation.recognition import fusion
 from tryon_training.evaluation.recognition.fusion import Circle, Matcher, Metric, study_fusion
-from tryon_training.evaluation.recognition.windows import BY_SIDE, study_windows
 
 
 def test_a_planted_impostor_is_the_one_mistake(make_set, command):
@@ -88,12 +87,12 @@ def test_in_a_large_set_the_other_splits_take_only_some_people(make_set, monkeyp
     assert study.rate_from_other_splits >= 0.5
 
 
-def test_orl_gives_the_papers_rate_and_its_very_mistakes(data):
-    people = read_people(data / "recognition" / "orl", Problems())
-    study = study_fusion(people, 5)
-    assert study.rates.fused[study.rates.best_pair] >= 0.99
-    mistaken = study.mistaken[study.rates.matcher(Circle(8, 4), Metric.CHI_SQUARED)]
-    assert mistaken == [f"s{name}.pgm" for name in ("5/10", "9/7", "10/10", "28/8", "40/9")]
-    for rates in study_windows(people, 5).values():
-        small, medium, large = (rates.sampled[sampling] for sampling in BY_SIDE)
-        assert small < medium < large < rates.tiled
+def test_orl_gives_the_papers_rate_and_its_very_mistakes(data, command):
+    result = command("tryon-train", "recognition", data / "recognition" / "orl", "--enrol", 5, "--json")
+    record = json.loads(result.stdout)
+    assert record["accuracy"] >= 0.99
+    mistaken = [each["mistaken"] for each in record["single"] if (each["points"], each["radius"]) == (8, 4)]
+    assert mistaken == [[f"s{name}.pgm" for name in ("5/10", "9/7", "10/10", "28/8", "40/9")]] * 2
+    for rates in record["descriptors"].values():
+        small, medium, large = (each["accuracy"] for each in rates["sampled"][:3])
+        assert small < medium < large < rates["tiled"]
