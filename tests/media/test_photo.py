@@ -121,4 +121,6 @@ def test_a_photo_read_small_keeps_its_field_of_view(tmp_path):
 @pytest.mark.parametrize("name", ["a.jpg", "a.png"])
 def test_reading_grey_agrees_with_opencv(tmp_path, name):
     portrait().save(tmp_path / name)
-    assert difference(read_grey(tmp_path / name), cv2.imread(str(tmp_path / name), cv2.IMREAD_GRAYSCALE)) < 0.6
+    assert (
+        difference(read_grey(tmp_path / name), cv2.imread(str(tmp_path / name), cv2.IMREAD_GRAYSCALE)) < 0.6
+    )

@@ -2,8 +2,8 @@ import av
 import cv2
 import numpy as np
 import pytest
-from clips import save_clip
 
+from clips import save_clip
 from tryon.errors import InputError
 from tryon.locations import DEMO_PORTRAIT
 from tryon.media.frame import Frame
