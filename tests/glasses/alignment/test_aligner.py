@@ -236,6 +236,11 @@ def test_anything_else_gets_a_warning_and_no_sizes(thing):
     assert (glasses.measured.lens_width_mm, glasses.measured.temple_mm) == (None, None)
 
 
+def test_something_flat_that_is_said_to_be_glasses_keeps_a_sane_size():
+    sheet = prop(trimesh.creation.box((0, 3, 5)), 0, 0, 0)
+    assert max(aligned([sheet], up="y", front="z").measured.size_mm) < 600
+
+
 def test_a_front_alone_is_worn_with_a_warning():
     glasses = aligned(FRONT + LENSES)
     assert glasses.measured.lens_width_mm == pytest.approx(52, abs=0.1)

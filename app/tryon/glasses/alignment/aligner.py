@@ -20,6 +20,8 @@ from tryon.glasses.sidecar import Sidecar
 from tryon.glasses.surface import Scene, Surface
 
 _ROLES = (Role.FRONT, Role.LENS, Role.RIGHT_SIDE, Role.LEFT_SIDE)
+_LEAST_WIDTH = 0.25
+"""Of the longest extent, so that something narrow is not blown up to the width of a face."""
 
 
 def align(scene: Scene, sidecar: Sidecar | None = None) -> Glasses:
@@ -47,10 +49,9 @@ class _Aligner:
         self._describe(mesh, anatomy)
 
         lens_span = None if anatomy.lens_size is None else anatomy.lens_size @ [2, 0, 1] / orientation.scale
-        front_width, whole_width = anatomy.front_width, np.ptp(mesh.points[:, 0])
-        scale = choose_scale(
-            front_width / orientation.scale, whole_width / orientation.scale, lens_span, self._sidecar
-        )
+        size = np.ptp(bounds(mesh.points), axis=0) / orientation.scale
+        front_width = max(anatomy.front_width / orientation.scale, _LEAST_WIDTH * size.max())
+        scale = choose_scale(front_width, size[0], lens_span, self._sidecar)
         (self._warnings if scale.assumed else self._guesses).append(scale.reason)
         factor = scale.mm_per_unit / orientation.scale
         to_glasses = affine(
@@ -68,11 +69,11 @@ class _Aligner:
         up, front = (_axis_vector(name) if name else None for name in (sidecar.up, sidecar.front))
         if sidecar.ignore is not None:
             self._drop(self._named(sidecar.ignore, "ignore"))
-        mesh = welded_mesh(self._surfaces) if self._surfaces else None
-        if (
-            mesh is None
-            or not mesh.areas.sum() > 1e-12 * np.ptp(bounds(mesh.points), axis=0).max() ** 2 > 1e-36
-        ):
+        if not self._surfaces:
+            raise BadModel("`ignore` leaves nothing of the model", remedy="Correct its YAML file.")
+        mesh = welded_mesh(self._surfaces)
+        length = np.ptp(bounds(mesh.points), axis=0).max()
+        if length < 1e-12 or mesh.areas.sum() < 1e-12 * length**2:
             raise BadModel("the model has no surface with any area")
         found = find_glasses_among(mesh)
         if found is None:
@@ -174,7 +175,7 @@ class _Aligner:
             f"This does not look like glasses: {doubt}. If it is, set up and front in a YAML file."
         )
         low, high = bounds(mesh.points)
-        width = max(high[0] - low[0], (high - low).max() / 4)
+        width = max(high[0] - low[0], _LEAST_WIDTH * (high - low).max())
         scale = choose_scale(width, width, None, self._sidecar)
         self._guesses.append(scale.reason)
         origin = np.array([*(low + high)[:2] / 2, low[2]])

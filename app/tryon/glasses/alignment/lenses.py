@@ -4,13 +4,12 @@ import math
 
 import numpy as np
 
-from tryon.glasses.alignment.mesh import Mesh
+from tryon.glasses.alignment.mesh import EYE_X, Mesh
 from tryon.glasses.geometry import area_vectors, bounds, connected_labels, dots, neighbouring_triangles, unit
 
 FRONT_DEPTH = 50.0
 """Even a wrapped front ends within this."""
 
-_EYE_X = 33.0
 _MOST_LAYERS = 16
 _SMOOTH = math.cos(math.radians(25))
 
@@ -18,10 +17,10 @@ _SMOOTH = math.cos(math.radians(25))
 def eye_centres(samples: np.ndarray) -> tuple[np.ndarray, float]:
     """(2, 3) points in the middle of each rim, judged from the front's outline, and the rims' height."""
     x, z = np.abs(samples[:, 0]), samples[:, 2]
-    column = samples[(np.abs(x - _EYE_X) < 10) & (z > -0.6 * FRONT_DEPTH)]
+    column = samples[(np.abs(x - EYE_X) < 10) & (z > -0.6 * FRONT_DEPTH)]
     low, high = bounds(column if len(column) else samples)
     _, y, depth = (low + high) / 2
-    return np.array([[-_EYE_X, y, depth], [_EYE_X, y, depth]]), float(high[1] - low[1])
+    return np.array([[-EYE_X, y, depth], [EYE_X, y, depth]]), float(high[1] - low[1])
 
 
 def crossings(corners: np.ndarray, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

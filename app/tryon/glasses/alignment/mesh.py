@@ -17,6 +17,8 @@ from tryon.glasses.surface import Material, Surface
 
 NOMINAL_WIDTH_MM = 140.0
 """A typical front. Parts are found with the model scaled to this, so that its units don't matter."""
+EYE_X = 33.0
+"""How far from the middle of such a front each eye lies."""
 
 # Steps of the R3 sequence, which spreads points more evenly than chance would.
 _SAMPLE_STEPS = np.array([0.8191725133961645, 0.6710436067037893, 0.5497004779019703])

@@ -1,11 +1,12 @@
-"""Finds which way a pair of glasses faces, and whether a shape is glasses at all."""
+"""Finds which way a pair of glasses faces, from points spread over it."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM
+from tryon.glasses.alignment.likeness import BRIDGE_X, FRONT_Z, RIMS_X, fault_in_shape, has_rims
+from tryon.glasses.alignment.mesh import EYE_X, NOMINAL_WIDTH_MM
 from tryon.glasses.alignment.symmetry import Mirror, find_mirror
 from tryon.glasses.geometry import affine, apply, lengths, rotation_about, unit
 
@@ -40,7 +41,7 @@ class Orientation:
 def find_orientation(
     samples: np.ndarray, up: np.ndarray | None = None, front: np.ndarray | None = None
 ) -> Orientation:
-    """From points spread over the surface. An `up` or `front` that is given is kept."""
+    """An `up` or `front` that is given is kept."""
     mirror = find_mirror(samples)
     matrix = _placed(samples, mirror, up, front)
     if not mirror.exact:
@@ -50,10 +51,10 @@ def find_orientation(
             matrix = _placed(samples, closer, up, front)
             mirror = closer if closer.exact else mirror
     points = apply(matrix, samples)
-    doubt = "it is not symmetrical" if mirror.error > _MOST_ASYMMETRY else _fault_in_shape(points)
+    doubt = "it is not symmetrical" if mirror.error > _MOST_ASYMMETRY else fault_in_shape(points)
     sides_open = doubt is None
     # Rims round a gap for the nose are glasses whatever lies behind them: folded sides, a strap or nothing.
-    if (up is not None and front is not None) or (mirror.error <= _MOST_ASYMMETRY and _has_rims(points)):
+    if (up is not None and front is not None) or (mirror.error <= _MOST_ASYMMETRY and has_rims(points)):
         doubt = None
     return Orientation(matrix, doubt, sides_open)
 
@@ -82,7 +83,7 @@ def _to_nominal(points: np.ndarray) -> np.ndarray:
     width = whole = np.ptp(points[:, 0])
     for _ in range(2):  # Sides may splay far wider than the front.
         width = max(np.ptp(points[points[:, 2] >= nose - 0.25 * width, 0]), 0.4 * whole)
-    scale = NOMINAL_WIDTH_MM / (width or np.ptp(points))
+    scale = NOMINAL_WIDTH_MM / max(width, 0.1 * np.ptp(points[:, 1:], axis=0).max())
     return affine(scale * np.eye(3), np.array([0, 0, -scale * nose]))
 
 
@@ -134,7 +135,7 @@ def _snapped(rotation: np.ndarray, points: np.ndarray) -> np.ndarray:
     level = unit(wanted - (wanted @ across) * across)
     upward, forward = (level, np.cross(across, level)) if row == 0 else (np.cross(level, across), level)
     agreement = forward @ rotation[2]
-    rims = points[(np.abs(np.abs(points[:, 0]) - 33) < 8) & (points[:, 2] > -35), 1:]
+    rims = points[(np.abs(np.abs(points[:, 0]) - EYE_X) < 8) & (points[:, 2] > FRONT_Z), 1:]
     stands_upright = len(rims) > 2 and abs(_flattest(rims) @ rotation[1:] @ forward) > _UPRIGHT
     if abs(wanted @ across) < 0.02 and agreement > (_SNAP_UPRIGHT if stands_upright else _SNAP):
         return np.array([across, upward, forward])
@@ -148,10 +149,12 @@ def _uprightness(points: np.ndarray) -> float:
     def middle(chosen: np.ndarray) -> float:
         return float(y[chosen].min() + y[chosen].max()) / 2 if chosen.any() else math.nan
 
-    front = middle((x < 55) & (z > -30))
-    roots = middle((z < -38) & (z > -55))
-    votes = [middle((x < 2.5) & (z > -30)) - front, roots - front, roots - middle(z < min(z.min() + 10, -70))]
-    return float(np.nansum(np.clip(votes, -8, 8) * [2, 1, 1]))
+    front = middle((x < RIMS_X) & (z > FRONT_Z + 5))
+    bridge = middle((x < BRIDGE_X) & (z > FRONT_Z + 5))
+    roots = middle((z < FRONT_Z - 3) & (z > FRONT_Z - 20))
+    tips = middle(z < min(z.min() + 10, 2 * FRONT_Z))
+    # Each vote is in millimetres, and capped so that one odd feature cannot outvote the rest.
+    return float(np.nansum(np.clip([bridge - front, roots - front, roots - tips], -8, 8) * [2, 1, 1]))
 
 
 def _overridden(rotation: np.ndarray, up: np.ndarray | None, front: np.ndarray | None) -> np.ndarray:
@@ -166,30 +169,3 @@ def _overridden(rotation: np.ndarray, up: np.ndarray | None, front: np.ndarray |
     else:
         return rotation
     return np.array([np.cross(up, front), up, front])
-
-
-def _fault_in_shape(points: np.ndarray) -> str | None:
-    """How this differs from a front with two open sides."""
-    x, y, z = np.abs(points[:, 0]), points[:, 1], points[:, 2]
-    near, behind = z > -35, z < -45
-    if not (near & (x < 3)).any() or not (near & (x > 20) & (x < 50)).any():
-        return "it has no front with a bridge"
-    if not 10 < np.ptp(y[near & (x < 55)]) < 100 or np.ptp(y) > 130 or z.min() < -300:
-        return "it has not their proportions"
-    if z.min() > -60 or behind.mean() > 0.8 or np.ptp(y[behind]) > 80:
-        return "it has neither sides nor two rims with a gap for the nose"
-    if np.mean((x < 30) & (z < -50) & (z > 0.75 * z.min())) > 0.02 or np.mean(x[behind] < 15) > 0.02:
-        return "it leaves no room for a head"
-    return None
-
-
-def _has_rims(points: np.ndarray) -> bool:
-    x, y, z = np.abs(points[points[:, 2] > -35, 0]), *points[points[:, 2] > -35, 1:].T
-    if not np.bincount((x / 3).astype(int), minlength=20)[:20].all() or len(x) < 0.4 * len(points):
-        return False
-    front, eye = y[x < 55], y[np.abs(x - 33) < 6]
-    has_eyes = 22 < np.ptp(eye) > 0.7 * np.ptp(front) and np.ptp(front) < 100
-    has_notch = y[(x < 3) & (z > z[x < 3].max() - 8)].min() - front.min() > 0.2 * np.ptp(front)
-    depths = z[np.abs(x - 33) < 6]
-    is_thin = z.min() < -0.5 and np.median(np.abs(depths - np.median(depths))) < 4
-    return bool(has_eyes and has_notch and is_thin)
