@@ -9,6 +9,7 @@ CREASE_RADIANS = math.radians(40)
 
 _WELD_STEPS = 1 << 20
 _MAX_FAN = 32
+_FANS_AT_ONCE = 4096
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
@@ -100,6 +101,8 @@ def corner_normals(points: np.ndarray, triangles: np.ndarray, crease: float = CR
     # Triangles within half the crease of their mean are within the crease of each other. That
     # settles most points, and only the rest need every pair of their triangles compared.
     astray = dots(own, normals) < math.cos(min(crease, math.pi) / 2)
+    if not astray.any():
+        return normals
     normals[astray] = own[astray]
     fan = np.bincount(corners, minlength=len(points))
     creased = (np.bincount(corners[astray], minlength=len(points)) > 0) & (fan <= _MAX_FAN)
@@ -108,9 +111,12 @@ def corner_normals(points: np.ndarray, triangles: np.ndarray, crease: float = CR
     for size in np.flatnonzero(np.bincount(sizes)):
         fans = chosen[sizes == size]
         fans = fans[np.argsort(corners[fans])].reshape(-1, size)
-        for batch in np.array_split(fans, 1 + fans.size * size // 2_000_000):
-            alike = own[batch] @ own[batch].transpose(0, 2, 1) >= math.cos(min(crease, math.pi)) - 1e-6
-            normals[batch] = unit(alike @ weighted[batch])
+        for start in range(0, len(fans), _FANS_AT_ONCE):
+            batch = fans[start : start + _FANS_AT_ONCE]
+            facing = own.take(batch, axis=0)
+            alike = facing @ facing.transpose(0, 2, 1) >= math.cos(min(crease, math.pi)) - 1e-6
+            normals[batch] = alike @ weighted.take(batch, axis=0)
+    normals[chosen] = unit(normals.take(chosen, axis=0))
     return normals
 
 

@@ -1,5 +1,6 @@
 """Materials, textures and transforms, as both versions of VRML write them."""
 
+import functools
 from dataclasses import replace
 
 import numpy as np
@@ -16,17 +17,28 @@ DEFAULT_DIFFUSE = (0.8, 0.8, 0.8)
 def material_of(node: Node, name: str, index: int = 0) -> Material:
     """A Material node; `index` chooses among the several that one may list in VRML 1.0."""
 
-    def value(key: str, *default: float) -> np.ndarray:
+    def value(key: str, *default: float) -> tuple[float, ...]:
         rows = node.rows(key, len(default), default)
-        return np.clip(np.nan_to_num(rows[min(index, len(rows) - 1)]), 0, 1)
+        return tuple(rows[min(index, len(rows) - 1)].tolist())
 
-    diffuse = value("diffuseColor", *DEFAULT_DIFFUSE)
+    colors = (
+        value("diffuseColor", *DEFAULT_DIFFUSE),
+        value("emissiveColor", 0, 0, 0),
+        value("specularColor", 0, 0, 0),
+    )
+    return _material(name, colors, value("transparency", 0) + value("shininess", 0.2))
+
+
+@functools.lru_cache(maxsize=256)  # CAD exporters write the same material out for every face.
+def _material(name: str, colors: tuple[tuple[float, ...], ...], shares: tuple[float, ...]) -> Material:
+    diffuse, emissive, specular = np.clip(np.nan_to_num(colors), 0, 1)
+    transparency, shininess = np.clip(np.nan_to_num(shares), 0, 1).tolist()
     return Material(
         name,
-        linear_color(np.maximum(diffuse, value("emissiveColor", 0, 0, 0))),
-        opacity=1 - float(value("transparency", 0)[0]),
-        metallic=float(looks_metallic(diffuse, value("specularColor", 0, 0, 0))),
-        roughness=float(np.clip(1 - value("shininess", 0.2)[0], 0.08, 0.6)),
+        linear_color(np.maximum(diffuse, emissive)),
+        opacity=1 - transparency,
+        metallic=float(looks_metallic(diffuse, specular)),
+        roughness=min(max(1 - shininess, 0.08), 0.6),
     )
 
 

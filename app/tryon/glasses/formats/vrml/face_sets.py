@@ -45,7 +45,8 @@ class FaceList:
 def face_list(node: Node, points: np.ndarray) -> FaceList:
     index = node.indices("coordIndex") if len(points) else np.empty(0, np.int64)
     places = np.flatnonzero(index >= 0)
-    counts = np.diff(np.flatnonzero(index < 0), prepend=-1, append=len(index)) - 1
+    breaks = np.concatenate([[-1], np.flatnonzero(index < 0), [len(index)]])
+    counts = breaks[1:] - breaks[:-1] - 1
     corners = index[places]
     if len(corners) and corners.max() >= len(points):
         raise node.fault(f"coordIndex uses point {corners.max()}, but there are only {len(points)}")

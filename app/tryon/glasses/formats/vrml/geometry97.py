@@ -9,6 +9,8 @@ from tryon.glasses.formats.vrml.face_sets import Binding, FaceList, face_list
 from tryon.glasses.formats.vrml.nodes import Node
 from tryon.glasses.surface import Surface, linear_from_srgb
 
+_NO_ROWS = np.empty((0, 3))
+
 
 def surface_of(node: Node) -> Surface | None:
     """None for lines, points, text and whatever else has no surface."""
@@ -38,7 +40,7 @@ def surface_of(node: Node) -> Surface | None:
 
 def _table(node: Node, field: str, key: str, width: int) -> np.ndarray:
     holder = node.node(field)
-    return holder.rows(key, width) if holder else np.empty((0, width))
+    return holder.rows(key, width) if holder else _NO_ROWS
 
 
 def _polygons(points: np.ndarray, faces: FaceList, grid_uv: np.ndarray | None = None) -> Polygons | None:

@@ -45,16 +45,18 @@ class Node:
     has_parameters: bool = field(init=False)
 
     def __post_init__(self) -> None:
-        below = [node for key in self.fields for node in self.nodes(key)]
-        self.weight = 1 + sum(node.weight for node in below)
-        index = self.fields.get("coordIndex")
-        self.corners = (len(index) if isinstance(index, np.ndarray) else 0) + sum(
-            node.corners for node in below
-        )
-        self.depth = 1 + max((node.depth for node in below), default=0)
-        self.has_parameters = Parameter in map(type, self.fields.values()) or any(
-            node.has_parameters for node in below
-        )
+        self.weight, self.corners, self.depth, self.has_parameters = 1, 0, 1, False
+        for key, value in self.fields.items():
+            if isinstance(value, Parameter):
+                self.has_parameters = True
+            elif isinstance(value, np.ndarray):
+                self.corners += len(value) if key == "coordIndex" else 0
+            else:
+                for below in self.nodes(key):
+                    self.weight += below.weight
+                    self.corners += below.corners
+                    self.depth = max(self.depth, 1 + below.depth)
+                    self.has_parameters |= below.has_parameters
         check_limit(self.weight, MAX_NODES, "nodes, with every instance counted", self.line)
         # A triangle takes four numbers, and LOD and Switch hold more than is drawn.
         check_limit(self.corners / 8, MAX_TRIANGLES, "triangles, with every instance counted", self.line)
