@@ -89,6 +89,7 @@ def test_focal_length_is_read_and_location_is_left_behind(tmp_path):
     ],
     ids=["missing", "empty", "text", "cut", "large", "huge"],
 )
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_bad_files_are_named_with_the_cause(tmp_path, content, cause):
     if content is not None:
         (tmp_path / "bad.jpg").write_bytes(content)

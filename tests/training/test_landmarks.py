@@ -17,6 +17,12 @@ from tryon_training.landmarks.labelling import read_labels
 from tryon_training.landmarks.turning import turn_head
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """PyTorch's threads spin while they wait, which is slow beside other tests."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="module")
 def labelled(data, command, tmp_path_factory):
     """A folder of photos, one with its own .eye file and one broken, and what `label` made of it."""

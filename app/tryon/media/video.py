@@ -88,7 +88,7 @@ class VideoReader:
         if max(stream.width, stream.height) > MAX_SIDE:
             raise InputError(self.path, f"it is over {MAX_SIDE} pixels on a side", "Scale it down.")
         entries = stream.index_entries
-        if len(entries) and entries[-1].pos + entries[-1].size > self._container.size:
+        if len(entries) and entries[-1].pos + entries[-1].size > self.path.stat().st_size:
             raise self._damaged()
         return stream
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tryon.detection.finder import FaceFinder
 from tryon.detection.layout import expected_eyes, face_around
-from tryon.detection.search import CAREFUL
+from tryon.detection.search import CAREFUL, Search
 from tryon.detection.sighting import Sighting
 from tryon.media.frame import Frame
 from tryon.tracking.camera import Camera
@@ -24,7 +24,10 @@ _NEAR_SEARCH = replace(CAREFUL, min_neighbors=1, padding=0.2)
 
 
 class CascadeMethod:
-    photo_searches = (replace(CAREFUL, rolls=(0.0,)), replace(CAREFUL, rolls=(-25.0, 25.0)))
+    photo_searches: tuple[Search, ...] = (
+        replace(CAREFUL, rolls=(0.0,)),
+        replace(CAREFUL, rolls=(-25.0, 25.0)),
+    )
     video_search = CAREFUL
 
     def __init__(self, finder: FaceFinder) -> None:

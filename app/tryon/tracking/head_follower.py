@@ -25,6 +25,9 @@ _FIRST_FRAME_SECONDS = 1 / 30
 
 
 class HeadFollower:
+    _points: np.ndarray
+    _pupils: np.ndarray
+
     def __init__(
         self, networks: Networks, skin: flow.Skin, frame: Frame, camera: Camera, first: FaceReading
     ) -> None:

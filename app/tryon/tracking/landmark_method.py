@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tryon.detection.search import PERMISSIVE, QUICK
+from tryon.detection.search import PERMISSIVE, QUICK, Search
 from tryon.detection.sighting import Sighting
 from tryon.media.frame import Frame
 from tryon.tracking import flow, head_pose, landmarks
@@ -30,7 +30,7 @@ _LAST_RESORT = replace(
 
 
 class LandmarkMethod:
-    photo_searches = (PERMISSIVE, _LAST_RESORT)
+    photo_searches: tuple[Search, ...] = (PERMISSIVE, _LAST_RESORT)
     video_search = QUICK
 
     def __init__(self, folder: Path) -> None:

@@ -55,7 +55,8 @@ def eye_network() -> Network:
 def to_onnx(network: Network) -> bytes:
     """With each batch norm folded into its convolution."""
     network = network.cpu().eval()
-    nodes, weights = [], []
+    nodes: list[onnx.NodeProto] = []
+    weights = []
 
     def add(operator: str, inputs: list[str], layer: nn.Module | None = None, **attributes: object) -> str:
         name = f"{operator}{len(nodes)}"
