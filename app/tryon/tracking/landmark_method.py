@@ -19,18 +19,15 @@ from tryon.tracking.photographed import PhotographedFace
 
 _WORTH_ANOTHER_LOOK = -4.0
 _LOOKS_TO_SETTLE = 4
+# The network mends a rough box, so a finer scan would find no more faces.
+_FIRST_TRY = replace(PERMISSIVE, scale_factor=1.15, min_neighbors=0, coarse=True)
 _LAST_RESORT = replace(
-    PERMISSIVE,
-    min_neighbors=0,
-    rolls=(0.0, -22.0, 22.0, -45.0, 45.0),
-    padding=0.35,
-    skip_stages=0.65,
-    coarse=True,
+    _FIRST_TRY, scale_factor=1.1, rolls=(0.0, -22.0, 22.0, -45.0, 45.0), padding=0.35, skip_stages=0.65
 )
 
 
 class LandmarkMethod:
-    photo_searches: tuple[Search, ...] = (PERMISSIVE, _LAST_RESORT)
+    photo_searches: tuple[Search, ...] = (_FIRST_TRY, _LAST_RESORT)
     video_search = QUICK
 
     def __init__(self, folder: Path) -> None:
