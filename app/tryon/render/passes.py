@@ -167,10 +167,9 @@ class Passes:
                 "colour_and_opacity": (*material.color, material.opacity),
                 "metallic_and_roughness": (material.metallic, material.roughness),
             }
-            defines = ["CLEAR"] if material.opacity < 1 else []
-            if material.mottle is not None or material.texture is not None:
+            defines = shader_variant(material)
+            if "TEXTURED" in defines:
                 self._patterns[None if material.mottle else material].bind(0)
-                defines.append("TEXTURED")
                 uniforms |= {"mottled": [material.mottle is not None], "mottle": material.mottle or (0, 0, 0)}
             self._programs[("solid.vert", "solid.frag", *defines)].use(**uniforms)
             _draw(piece)
@@ -195,6 +194,11 @@ class Passes:
         for piece in pieces:
             _draw(piece)
         GL.glDisable(GL.GL_STENCIL_TEST)
+
+
+def shader_variant(material: Material) -> tuple[str, ...]:
+    textured = material.mottle is not None or material.texture is not None
+    return ("CLEAR",) * (material.opacity < 1) + ("TEXTURED",) * textured
 
 
 def _canvases(*types: type[np.unsignedinteger]) -> Store[tuple[int, ...], Canvas]:

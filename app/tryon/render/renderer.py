@@ -18,7 +18,7 @@ from tryon.render.compositing import composite, soften
 from tryon.render.conditions import ConditionsFollower
 from tryon.render.meshes import Model
 from tryon.render.optics import refract
-from tryon.render.passes import LARGEST_CANVAS, Heads, Passes, Subject
+from tryon.render.passes import LARGEST_CANVAS, Heads, Passes, Subject, shader_variant
 from tryon.render.patch import GRID, Patch, Rectangle
 from tryon.render.resources import Store
 from tryon.render.sampling import sampling
@@ -42,6 +42,7 @@ class Renderer:
     def __init__(self) -> None:
         self._passes = Passes()
         self._conditions = ConditionsFollower()
+        self._rehearsed: set[tuple[str, ...]] = set()
         self._models: Store[Glasses, Model] = Store(lambda glasses: Model(glasses.parts), _KEPT_PAIRS)
         self._shadows: Store[Look, Shadow] = Store(
             lambda look: Shadow(self._passes, self._subject(look)), _KEPT_PAIRS
@@ -63,9 +64,14 @@ class Renderer:
 
     def prepare(self, look: Look) -> None:
         """Does the uploading and compiling that the first frame with this look would otherwise wait for."""
-        if _colours_of(look) not in self._shadows:
+        variants = {shader_variant(look.material(part.surface.material)) for part in look.glasses.parts}
+        if not variants <= self._rehearsed:
             # Drivers and numba compile on first use, so it takes a real frame, however small.
             self.patches(_rehearsal(), look)
+            self._rehearsed |= variants
+        elif _colours_of(look) not in self._shadows:
+            with self._passes.drawing():
+                self._shadows[_colours_of(look)]
 
     def draw(self, tracked: TrackedFrame, look: Look) -> np.ndarray:
         """A new BGR picture with the glasses on every face."""
