@@ -125,3 +125,24 @@ def test_reading_grey_agrees_with_opencv(tmp_path, name):
     assert (
         difference(read_grey(tmp_path / name), cv2.imread(str(tmp_path / name), cv2.IMREAD_GRAYSCALE)) < 0.6
     )
+
+
+@pytest.mark.parametrize("pixels", [CLEAN, GREY], ids=["colour", "grey"])
+def test_floating_point_tiff(tmp_path, pixels):
+    cv2.imwrite(str(tmp_path / "a.tif"), pixels.astype(np.float32) / 255)
+    assert (read_photo(tmp_path / "a.tif").pixels == np.atleast_3d(pixels)).all()
+
+
+def test_broken_exif_does_not_spoil_a_photo(tmp_path):
+    portrait().save(tmp_path / "a.png", exif=b"Exif\0\0nothing of the kind")
+    assert np.array_equal(read_photo(tmp_path / "a.png").pixels, CLEAN)
+
+
+def test_a_damaged_tiff_is_refused_without_libtiffs_noise(tmp_path, capfd):
+    portrait().save(tmp_path / "a.tif", compression="tiff_lzw")
+    with (tmp_path / "a.tif").open("r+b") as file:
+        file.seek(3000)
+        file.write(b"\xff" * 6000)
+    with pytest.raises(InputError, match="damaged"):
+        read_photo(tmp_path / "a.tif")
+    assert capfd.readouterr().err == ""

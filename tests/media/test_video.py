@@ -1,3 +1,5 @@
+import struct
+
 import av
 import cv2
 import numpy as np
@@ -69,12 +71,13 @@ def test_strong_colours_survive_writing_and_copying(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "options"), [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {})]
+    ("name", "options"),
+    [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {}), ("a.wmv", {})],
 )
 def test_a_cut_off_video_is_refused_and_leaves_nothing(tmp_path, name, options):
     noise = np.random.default_rng(0).integers(0, 256, (60, 48, 64, 3), np.uint8)
     clip = save_clip(tmp_path / name, noise, options=options)
-    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
+    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size * 9 // 10])
     with pytest.raises(InputError, match="cut off"):
         copy(clip, tmp_path / "out.mp4")
     assert list(tmp_path.iterdir()) == [clip]
@@ -85,3 +88,57 @@ def test_a_playlist_cannot_pull_in_another_file(tmp_path):
     (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile private.mp4\n")
     with pytest.raises(InputError, match="not a video"):
         frames_of(tmp_path / "list.mp4")
+
+
+@pytest.mark.parametrize(
+    ("matrix", "shown"),
+    [
+        ((-1, 0, 0, 1), PICTURE[:, ::-1]),
+        ((1, 0, 0, -1), PICTURE[::-1]),
+        ((0, 1, 1, 0), PICTURE.transpose(1, 0, 2)),
+    ],
+)
+def test_a_front_cameras_mirroring_is_applied(tmp_path, matrix, shown):
+    clip = save_clip(tmp_path / "a.mp4", [PICTURE])
+    content = bytearray(clip.read_bytes())
+    a, b, c, d = (value << 16 for value in matrix)
+    struct.pack_into(">5i", content, content.index(b"tkhd") + 44, a, b, 0, c, d)
+    clip.write_bytes(content)
+    assert np.abs(frames_of(clip)[0].pixels.astype(int) - shown).mean() < 3
+
+
+def test_an_old_avi_keeps_its_timing_and_sound(tmp_path):
+    """With pictures stored out of order, MP3 too slow for MP4, and a title that is not UTF-8."""
+    clip = tmp_path / "a.avi"
+    with av.open(str(clip), "w") as container:
+        container.metadata["title"] = "cafe"
+        video = container.add_stream("libx264", rate=25, width=64, height=48)
+        audio = container.add_stream("mp3", rate=11_025, layout="mono")
+        for _ in range(12):
+            container.mux(video.encode(av.VideoFrame.from_ndarray(PICTURE[:48, :64].copy(), format="bgr24")))
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 5000), np.int16), format="s16", layout="mono")
+        silence.sample_rate = 11_025
+        container.mux(video.encode() + audio.encode(silence) + audio.encode())
+    clip.write_bytes(clip.read_bytes().replace(b"cafe", b"caf\xe9"))
+    result = copy(clip, tmp_path / "out.mp4")
+    assert np.diff([frame.time for frame in frames_of(result)]) == pytest.approx([0.04] * 11)
+    with av.open(str(result)) as container:
+        assert container.streams.audio[0].codec_context.name == "aac"
+
+
+def test_joined_camcorder_files_play_on(tmp_path):
+    clip = save_clip(tmp_path / "a.ts", [PICTURE] * 25, sound="ac3")
+    clip.write_bytes(clip.read_bytes() * 2)
+    result = copy(clip, tmp_path / "out.mp4")
+    assert [frame.time for frame in frames_of(result)] == pytest.approx(np.arange(50) / 25, abs=0.002)
+    with av.open(str(result)) as container:
+        audio = container.streams.audio[0]
+        assert audio.duration * audio.time_base == pytest.approx(2, abs=0.1)
+
+
+def test_a_video_that_holds_its_last_picture_is_whole(tmp_path):
+    clip = save_clip(tmp_path / "a.mkv", [PICTURE] * 2)
+    content = bytearray(clip.read_bytes())
+    struct.pack_into(">d", content, content.index(b"\x44\x89\x88") + 3, 5000)  # The duration, in ms.
+    clip.write_bytes(content)
+    assert len(frames_of(clip)) == 2

@@ -64,6 +64,11 @@ def run(app: typer.Typer) -> None:
     except (TryonError, ImportError, MemoryError, OSError) as error:
         log.error("%s", _explained(error))
         sys.exit(1)
+    except Exception as error:
+        if "Insufficient memory" not in str(error):  # OpenCV's way of saying so.
+            raise
+        log.error("%s", _explained(MemoryError()))
+        sys.exit(1)
 
 
 def _explained(error: Exception) -> str:

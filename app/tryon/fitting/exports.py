@@ -86,7 +86,7 @@ def save_video(
     framing = Framing()
     with _draft_in(platformdirs.user_videos_path(), ".mp4") as draft:
         # A renderer of its own, since each follows the light from frame to frame.
-        with Renderer() as renderer, write_video(draft, MAX_RATE) as writer:
+        with Renderer() as renderer, write_video(draft, MAX_RATE, lean=True) as writer:
             for index in range(len(recording)):
                 tracked = recording.frame(index, pd)
                 pictures = [renderer.draw(tracked, look) for look in looks]

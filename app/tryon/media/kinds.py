@@ -3,9 +3,22 @@
 from pathlib import Path
 
 WRITABLE_PHOTO_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
-PHOTO_SUFFIXES = (*WRITABLE_PHOTO_SUFFIXES, ".jfif", ".heic", ".heif", ".avif", ".gif", ".pgm", ".ppm")
+PHOTO_SUFFIXES = (
+    *WRITABLE_PHOTO_SUFFIXES,
+    ".jfif",
+    ".heic",
+    ".heif",
+    ".hif",
+    ".avif",
+    ".gif",
+    ".pgm",
+    ".ppm",
+)
 WRITABLE_VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv")
-VIDEO_SUFFIXES = (*WRITABLE_VIDEO_SUFFIXES, ".avi", ".webm", ".mpg", ".mpeg", ".mts", ".3gp", ".wmv", ".ogv")
+VIDEO_SUFFIXES = (
+    *WRITABLE_VIDEO_SUFFIXES,
+    *(".avi", ".webm", ".mpg", ".mpeg", ".mts", ".m2ts", ".ts", ".3gp", ".wmv", ".ogv", ".flv"),
+)
 
 
 def is_video(path: Path) -> bool:

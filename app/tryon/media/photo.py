@@ -2,18 +2,20 @@
 
 import io
 import math
+import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from tryon.errors import InputError
 from tryon.files import require_file, write_atomically
+from tryon.hush import hushed
 from tryon.media.frame import Frame, fitted_size
 from tryon.media.kinds import WRITABLE_PHOTO_SUFFIXES
 
@@ -23,6 +25,7 @@ JPEG_QUALITY = 95
 
 # Pillow can open more, some of it by running other programs.
 _FORMATS = ("JPEG", "PNG", "PPM", "BMP", "GIF", "WEBP", "TIFF", "AVIF", "HEIF")
+_FLOATING_POINT = 3  # A sample format of TIFF.
 _FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 _PLAUSIBLE_FOCAL_MM = (10, 1200)
 
@@ -80,16 +83,62 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     require_file(path, "a photo", MAX_BYTES)
     too_large = InputError(path, f"it is over {MAX_PIXELS // 10**6} megapixels", "Scale it down.")
     try:
-        with Image.open(path, formats=_FORMATS) as image:
+        # libtiff prints its own account of any damage.
+        with _open(path) as image, hushed() if image.format == "TIFF" else nullcontext():
             if image.width * image.height > MAX_PIXELS:
                 raise too_large
+            _drop_broken_exif(image)
             yield image
     except Image.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
-        raise InputError(path, "this is not a photo", "Give a JPEG, PNG, WebP, HEIC or TIFF file.") from error
+        remedy = "Give a JPEG, PNG, WebP, HEIC or TIFF file; if it is a video, end its name in .mp4."
+        raise InputError(path, "this is not a photo, or is cut off", remedy) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(path, "the photo is damaged or cut off", "Copy or export it again.") from error
+
+
+def _open(path: Path) -> Image.Image:
+    try:
+        return Image.open(path, formats=_FORMATS)
+    except UnidentifiedImageError:
+        if (image := _floating_point_tiff(path)) is None:
+            raise
+        return image
+
+
+def _floating_point_tiff(path: Path) -> Image.Image | None:
+    """Pillow reads these only in grey."""
+    with path.open("rb") as file:
+        try:
+            tags = TiffImagePlugin.ImageFileDirectory_v2(file.read(8))
+        except (SyntaxError, struct.error):
+            return None
+        file.seek(tags.next or 0)
+        tags.load(file)
+    width, height = (tags.get(tag) for tag in (ExifTags.Base.ImageWidth, ExifTags.Base.ImageLength))
+    if _FLOATING_POINT not in tags.get(ExifTags.Base.SampleFormat, ()) or not (width and height):
+        return None
+    if width * height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    with hushed():
+        pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB | cv2.IMREAD_ANYDEPTH)
+    return None if pixels is None else Image.fromarray(_in_eight_bits(pixels))
+
+
+def _in_eight_bits(samples: np.ndarray) -> np.ndarray:
+    """Floats and 32-bit integers state no white, so the nearest usual one is taken."""
+    samples = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=0).clip(0)
+    bright = float(np.quantile(samples[::4, ::4], 0.9))
+    white = next((white for white in (1, 255, 65535) if bright <= 2 * white), 2**31)
+    return cv2.convertScaleAbs(samples, alpha=255 / white)
+
+
+def _drop_broken_exif(image: Image.Image) -> None:
+    try:
+        image.getexif()
+    except (SyntaxError, struct.error):
+        image.info.pop("exif", None)
 
 
 def _focal_px(image: Image.Image) -> float | None:
@@ -103,8 +152,10 @@ def _upright_pixels(image: Image.Image) -> np.ndarray:
     """Grey or RGB."""
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
-    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it.
+    if image.mode.startswith("I;16"):  # Pillow's own conversion clips deep grey instead of scaling it.
         image = Image.fromarray(cv2.convertScaleAbs(np.asarray(image, np.uint16), alpha=1 / 257))
+    elif image.mode in ("I", "F"):
+        image = Image.fromarray(_in_eight_bits(np.asarray(image)))
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")

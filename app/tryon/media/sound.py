@@ -1,14 +1,17 @@
 """Carries a video's sound into its copy, in step with the pictures."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
 import av.container
 
 from tryon.errors import InputError
+from tryon.media.timeline import Timeline
 
-_PLAYS_IN_BROWSERS = ("aac", "mp3", "mp3float")
+_LOWEST_MP3_RATE = 16_000  # MP4 has no place for MP3 below this.
+_AAC_FRAME_SAMPLES = 1024
 _SAMPLE_RATE = 48_000
 
 
@@ -18,24 +21,26 @@ class SoundTrack:
     def __init__(
         self, source: av.container.InputContainer, target: av.container.OutputContainer, start_time: float
     ) -> None:
-        self._source, self._target, self._start_time = source, target, start_time
+        self._source, self._target = source, target
         self._reached = 0.0
         # An iPhone adds a spatial track, for which there is no decoder.
         stream = next((stream for stream in source.streams.audio if stream.codec_context), None)
         if stream is None:
             raise self._unreadable()
-        if stream.codec_context.name in _PLAYS_IN_BROWSERS:
+        codec = stream.codec_context.name
+        if codec == "aac" or (codec.startswith("mp3") and stream.rate >= _LOWEST_MP3_RATE):
             self._packets = self._copied(stream, target.add_stream_from_template(stream))
         else:
             layout = "mono" if stream.channels == 1 else "stereo"
             self._packets = self._encoded(stream, target.add_stream("aac", rate=_SAMPLE_RATE, layout=layout))
+        self._timeline = Timeline(start_time, _AAC_FRAME_SAMPLES / max(stream.rate, _SAMPLE_RATE))
 
     def copy_until(self, time: float) -> None:
         while self._reached <= time and (packet := self._next_packet()) is not None:
-            if packet.pts is not None and packet.dts is not None and packet.time_base:
-                shift = round(self._start_time / packet.time_base)
-                packet.pts, packet.dts = packet.pts - shift, packet.dts - shift
-                self._reached = float(packet.pts * packet.time_base)
+            if packet.size and packet.time_base:
+                stamp = None if packet.pts is None else float(packet.pts * packet.time_base)
+                self._reached = self._timeline.place(stamp)
+                packet.pts = packet.dts = round(self._reached / packet.time_base)
                 self._target.mux(packet)
 
     def _next_packet(self) -> av.Packet | None:
@@ -50,8 +55,10 @@ class SoundTrack:
             yield packet
 
     def _encoded(self, stream: av.AudioStream, encoder: av.AudioStream) -> Iterator[av.Packet]:
-        for samples in self._source.decode(stream):
-            yield from encoder.encode(samples)
+        for packet in self._source.demux(stream):
+            with suppress(av.InvalidDataError):  # A recorded stream may begin or end inside a packet.
+                for samples in stream.decode(packet):
+                    yield from encoder.encode(samples)
         yield from encoder.encode()
 
     def _unreadable(self) -> InputError:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import av
 import av.container
@@ -13,14 +13,19 @@ from av.video.reformatter import VideoReformatter
 
 from tryon.errors import InputError
 from tryon.files import require_file
+from tryon.media.completeness import is_cut_off
 from tryon.media.frame import Frame, fitted_size
+from tryon.media.timeline import Timeline
 
 MAX_SIDE = 8192
 
 # Playlists are left out: they name other files and addresses.
 _CONTAINERS = "mov,matroska,avi,mpeg,mpegts,asf,ogg,flv"
+# Before version 19, PyAV needs this to get past a title that is not UTF-8; since then it refuses it.
+_ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 _USUAL_RATE = Fraction(30)
-_MISSING_END_SECONDS = 0.5
 _TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -28,13 +33,10 @@ def open_container(path: Path) -> av.container.InputContainer:
     require_file(path, "a video")
     try:
         # An absolute path cannot be mistaken for a protocol.
-        return av.open(
-            str(path.absolute()), options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
-        )
+        return av.open(str(path.absolute()), options={"format_whitelist": _CONTAINERS}, **_ANY_METADATA)
     except av.FFmpegError as error:
-        raise InputError(
-            path, "this is not a video, or is cut off", "Copy or export it again as MP4."
-        ) from error
+        remedy = "Copy or export it again as MP4; if it is a photo, end its name in .jpg."
+        raise InputError(path, "this is not a video, or is cut off", remedy) from error
 
 
 class VideoReader:
@@ -50,7 +52,10 @@ class VideoReader:
             self.close()
             raise
         self.stream.thread_type = "AUTO"
-        self.rate: Fraction = self.stream.average_rate or self.stream.guessed_rate or _USUAL_RATE
+        rates = [self.stream.average_rate, self.stream.guessed_rate]
+        if self._container.format.name == "avi":  # Its average counts the empty frames too.
+            rates.reverse()
+        self.rate: Fraction = rates[0] or rates[1] or _USUAL_RATE
         self.start_time = float((self.stream.start_time or 0) * (self.stream.time_base or 0))
         self._converter = VideoReformatter()
 
@@ -61,11 +66,10 @@ class VideoReader:
         return self.stream.frames or round(seconds * self.rate) or None
 
     def __iter__(self) -> Iterator[Frame]:
-        index = 0
+        timeline, index = Timeline(self.start_time, float(1 / self.rate)), 0
         try:
-            for picture in self._pictures():
-                time = index / self.rate if picture.pts is None else picture.time - self.start_time
-                yield Frame(self._upright(picture), index, float(time))
+            for picture, stamp in self._stamped_pictures():
+                yield Frame(self._upright(picture), index, timeline.place(stamp))
                 index += 1
         except av.FFmpegError as error:
             raise self._damaged() from error
@@ -87,28 +91,49 @@ class VideoReader:
             raise InputError(self.path, "it holds no pictures that can be decoded", "Export it as H.264 MP4.")
         if max(stream.width, stream.height) > MAX_SIDE:
             raise InputError(self.path, f"it is over {MAX_SIDE} pixels on a side", "Scale it down.")
-        entries = stream.index_entries
-        if len(entries) and entries[-1].pos + entries[-1].size > self.path.stat().st_size:
+        if is_cut_off(self._container, self.path):
             raise self._damaged()
         return stream
 
     def _pictures(self) -> Iterator[av.VideoFrame]:
-        reached = 0.0
-        for packet in self._container.demux():
-            if packet.pts is not None and packet.time_base:
-                reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
-            if packet.stream is self.stream:
+        begun = False
+        for packet in self._container.demux(self.stream):
+            begun = begun or packet.is_keyframe
+            try:
                 yield from self.stream.decode(packet)
-        # Matroska keeps its index at the end, so only the stated length shows that a part is missing.
-        if reached < (self._container.duration or 0) / av.time_base - _MISSING_END_SECONDS - 1 / self.rate:
-            raise self._damaged()
+            except av.InvalidDataError:
+                if begun:  # A recorded stream may begin with pictures that lean on earlier ones.
+                    raise
+
+    def _stamped_pictures(self) -> Iterator[tuple[av.VideoFrame, float | None]]:
+        if self._container.format.name != "avi":
+            for picture in self._pictures():
+                yield picture, None if picture.pts is None else picture.time
+            return
+        # AVI stores only when to decode, which runs a fixed few pictures ahead of when to show.
+        first = None
+        for picture in self._pictures():
+            if picture.dts is None or picture.time_base is None:
+                yield picture, None
+            else:
+                first = picture.dts if first is None else first
+                yield picture, self.start_time + float((picture.dts - first) * picture.time_base)
 
     def _upright(self, picture: av.VideoFrame) -> np.ndarray:
         width = round(picture.width * (self.stream.sample_aspect_ratio or 1))
         size = fitted_size((width, picture.height), self._max_side)
         pixels = self._converter.reformat(picture, *size, format="bgr24", threads=1).to_ndarray()
+        if _is_mirrored(picture):  # The rotation then stands for a turn that follows this flip.
+            pixels = cv2.flip(pixels, 0)
         turn = _TURNS.get(round(picture.rotation) % 360)
         return np.ascontiguousarray(pixels) if turn is None else cv2.rotate(pixels, turn)
 
     def _damaged(self) -> InputError:
         return InputError(self.path, "the video is damaged or cut off", "Copy or export it again.")
+
+
+def _is_mirrored(picture: av.VideoFrame) -> bool:
+    if (matrix := picture.side_data.get("DISPLAYMATRIX")) is None:
+        return False
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    return a * d < b * c

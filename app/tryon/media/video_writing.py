@@ -19,6 +19,8 @@ from tryon.media.sound import SoundTrack
 from tryon.media.video import VideoReader, open_container
 
 ENCODER_SETTINGS = {"preset": "faster", "crf": "20"}
+LEAN_SETTINGS = {**ENCODER_SETTINGS, "tune": "zerolatency"}
+"""Holds no frames back, which takes a fraction of the memory and gives a larger file."""
 
 _TICK = Fraction(1, 90_000)
 # Numbers from ITU-T H.273.
@@ -28,13 +30,18 @@ _MATRICES = {_BT709: Colorspace.ITU709, _BT2020: Colorspace.BT2020}
 
 class VideoWriter:
     def __init__(
-        self, container: av.container.OutputContainer, rate: Fraction, original: VideoReader | None
+        self,
+        container: av.container.OutputContainer,
+        rate: Fraction,
+        original: VideoReader | None,
+        lean: bool,
     ) -> None:
         self._container = container
-        self._stream = container.add_stream("libx264", rate=rate, options=dict(ENCODER_SETTINGS))
+        settings = LEAN_SETTINGS if lean else ENCODER_SETTINGS
+        self._stream = container.add_stream("libx264", rate=rate, options=dict(settings))
         self._stream.time_base = self._stream.codec_context.time_base = _TICK
         self._stream.pix_fmt = "yuv420p"
-        self._stream.thread_type = "AUTO"
+        self._stream.thread_type = "SLICE" if lean else "AUTO"
         self._tag_colours(original)
         self._converter = VideoReformatter()
         self._last_tick = -1
@@ -82,7 +89,7 @@ class VideoWriter:
 
 @contextmanager
 def write_video(
-    path: Path, rate: float | Fraction, original: VideoReader | None = None
+    path: Path, rate: float | Fraction, original: VideoReader | None = None, *, lean: bool = False
 ) -> Iterator[VideoWriter]:
     """The file appears only once it is whole. It takes its sound from `original`, and no metadata."""
     if path.suffix.lower() not in WRITABLE_VIDEO_SUFFIXES:
@@ -94,7 +101,7 @@ def write_video(
     with atomic_path(path) as draft, ExitStack() as cleanup:
         container = av.open(str(draft.absolute()), "w", format=muxer, options=options)
         cleanup.callback(_abandon, container)
-        writer = VideoWriter(container, Fraction(rate).limit_denominator(1001), original)
+        writer = VideoWriter(container, Fraction(rate).limit_denominator(1001), original, lean)
         if original:
             source = cleanup.enter_context(open_container(original.path))
             if source.streams.audio:

@@ -8,6 +8,7 @@ import numpy as np
 
 from tryon.errors import InputError, TryonError
 from tryon.files import require_file
+from tryon.hush import hushed
 
 POINT_COUNT = 478
 
@@ -37,7 +38,8 @@ class Teacher:
             output_facial_transformation_matrixes=True,
         )
         try:
-            self._landmarker = vision.FaceLandmarker.create_from_options(options)
+            with hushed():  # MediaPipe logs from C++, and has no setting that stops it.
+                self._landmarker = vision.FaceLandmarker.create_from_options(options)
         except (RuntimeError, ValueError) as error:
             raise InputError(model, "MediaPipe cannot load this", "Give face_landmarker.task.") from error
         self._mediapipe = mediapipe
@@ -52,7 +54,8 @@ class Teacher:
         return self._landmarker.detect(image)
 
     def find(self, pixels: np.ndarray, time: float = 0.0) -> list[TeacherFace]:
-        result = vars(self.run(pixels, time))
+        with hushed():
+            result = vars(self.run(pixels, time))
         height, width = pixels.shape[:2]
         return [
             TeacherFace(
