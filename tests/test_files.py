@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from tryon.errors import InputError
-from tryon.files import atomic_path, refuse_overwriting, unused_path, write_atomically
+from tryon.files import atomic_path, refuse_overwriting, unused_path, write_atomically, write_new
 
 
 def test_a_full_disk_keeps_the_earlier_file(tmp_path):
@@ -26,6 +26,24 @@ def test_unused_names_count_up(tmp_path):
     for _ in range(3):
         unused_path(tmp_path / "a.png").touch()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a-2.png", "a-3.png", "a.png"]
+
+
+def test_a_name_taken_during_a_slow_save_is_not_replaced(tmp_path):
+    def write_slowly(draft):
+        (tmp_path / "a.png").write_text("another's")
+        draft.write_text("ours")
+
+    assert write_new(tmp_path / "a.png", write_slowly) == tmp_path / "a-2.png"
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "a.png": "another's",
+        "a-2.png": "ours",
+    }
+
+
+def test_a_replaced_file_stays_private(tmp_path):
+    (tmp_path / "a").touch(0o600)
+    write_atomically(tmp_path / "a", b"new")
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
 
 
 def test_an_error_is_one_line():

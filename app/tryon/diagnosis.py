@@ -12,7 +12,7 @@ from importlib import import_module, metadata
 from typing import TYPE_CHECKING
 
 from tryon import locations
-from tryon.errors import TryonError
+from tryon.errors import TryonError, remedy_for_missing_library
 
 if TYPE_CHECKING:
     from tryon.media.camera_list import CameraInfo
@@ -169,9 +169,7 @@ CHECKS: dict[str, Check] = {
 
 def _broken(what: str, error: Exception, remedy: str = REINSTALL) -> Finding:
     cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-    if "cannot open shared object" in cause:
-        remedy = "On Debian or Ubuntu: sudo apt install libgl1 libegl1 libgl1-mesa-dri libglib2.0-0"
-    return Finding(Status.PROBLEM, f"{what} ({cause}).", remedy)
+    return Finding(Status.PROBLEM, f"{what} ({cause}).", remedy_for_missing_library(cause) or remedy)
 
 
 def _within_time(camera: "CameraInfo") -> Finding:

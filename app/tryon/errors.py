@@ -2,6 +2,8 @@
 
 from os import PathLike
 
+_SYSTEM_LIBRARIES = "libgl1 libegl1 libgl1-mesa-dri libglib2.0-0"
+
 
 class TryonError(Exception):
     """Something outside the program is wrong; the message gives the cause and the remedy."""
@@ -17,3 +19,10 @@ class InputError(TryonError):
     def __str__(self) -> str:
         line = f"{self.source}: {self.cause.strip().rstrip('.')}. {self.remedy}"
         return " ".join(line.splitlines())
+
+
+def remedy_for_missing_library(cause: str) -> str | None:
+    """Where `cause`, the text of a failed import, says that the system lacks a library."""
+    if "cannot open shared object" in cause:
+        return f"On Debian or Ubuntu: sudo apt install {_SYSTEM_LIBRARIES}"
+    return None

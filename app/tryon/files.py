@@ -3,8 +3,9 @@
 import itertools
 import os
 import secrets
+import shutil
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -51,15 +52,34 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a draft to write, which takes the place of `path` only once it is whole."""
-    with _draft_beside(path) as draft:
+    with draft_beside(path) as draft:
+        if path.exists() and not path.is_file():
+            raise InputError(path, "this is not an ordinary file", "Give a file name to write to.")
         yield draft
         _flush(draft)
+        with suppress(OSError):  # A private file stays private.
+            shutil.copymode(path, draft)
         draft.replace(path)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     with atomic_path(path) as draft:
         draft.write_bytes(content)
+
+
+def write_new(path: Path, write: Callable[[Path], object]) -> Path:
+    """Have `write` fill a draft, and give that the first free name from `path` on, which is returned."""
+    with draft_beside(path) as draft:
+        write(draft)
+        return publish(draft, path)
+
+
+def publish(draft: Path, path: Path) -> Path:
+    """The name is claimed only once the file is whole, so that two saves at once replace nothing."""
+    while True:
+        with suppress(FileExistsError):
+            (name := unused_path(path)).touch(exist_ok=False)
+            return draft.replace(name)
 
 
 def unused_path(path: Path) -> Path:
@@ -69,14 +89,17 @@ def unused_path(path: Path) -> Path:
 
 
 @contextmanager
-def _draft_beside(path: Path) -> Iterator[Path]:
+def draft_beside(path: Path) -> Iterator[Path]:
+    """A hidden name that is gone after the block. A failure to write it is reported as that of `path`."""
     # The suffix stays, because writers choose their format by it.
     draft = path.with_name(f".draft-{secrets.token_hex(6)}{path.suffix}")
     try:
-        if path.exists() and not path.is_file():
-            raise InputError(path, "this is not an ordinary file", "Give a file name to write to.")
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
+    except InputError as error:
+        if error.source != draft:
+            raise
+        raise InputError(path, error.cause, error.remedy) from error
     except OSError as error:
         cause = f"cannot be written ({error.strerror or error})"
         raise InputError(path, cause, "Choose a folder that is writable and has room.") from error

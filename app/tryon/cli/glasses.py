@@ -119,7 +119,7 @@ def add(
         raise typer.BadParameter("--name, --size and --width describe one model")
 
     def add_one(file: str) -> None:
-        path = find_entry(file).path if Path(file).is_dir() else Path(file)
+        path = find_entry(Path(file)).path if Path(file).is_dir() else Path(file)
         entry = add_model(path, name, size=size, width_mm=width, replace=replace)
         find_glasses(entry.path)  # Shows its warnings, and fills the cache for the window.
         print(f'Added "{entry.name}" in {entry.path.parent}')

@@ -1,6 +1,7 @@
 """`tryon render`: glasses on photos and videos, with no window."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,7 @@ import typer
 from tryon.cli import options
 from tryon.cli.running import for_each
 from tryon.errors import InputError
-from tryon.files import refuse_overwriting, unused_path
+from tryon.files import refuse_overwriting, write_new
 from tryon.locations import DEMO_PORTRAIT
 from tryon.media.kinds import WRITABLE_PHOTO_SUFFIXES, WRITABLE_VIDEO_SUFFIXES, is_video
 from tryon.tracking.options import TrackerKind
@@ -61,8 +62,11 @@ def render(
     with open_pipeline(tracking, look) as pipeline:
 
         def render_one(source: Path) -> None:
-            written = unused_path(target / _name_for(source)) if into_folder else target
-            pipeline.render(source, written)
+            written = target
+            if into_folder:
+                written = write_new(target / _name_for(source), partial(pipeline.render, source))
+            else:
+                pipeline.render(source, target)
             print(written, flush=True)
 
         for_each(with_progress(sources, "Files", len(sources)) if len(sources) > 1 else sources, render_one)

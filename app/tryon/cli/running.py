@@ -10,14 +10,13 @@ from typing import TypeVar
 
 import typer
 
-from tryon.errors import InputError, TryonError
+from tryon.errors import InputError, TryonError, remedy_for_missing_library
 
 log = logging.getLogger("tryon")
 
 Item = TypeVar("Item")
 
 _INTERRUPTED = 130
-_LIBRARIES = "libgl1 libegl1 libgl1-mesa-dri libglib2.0-0"
 
 
 def new_app(summary: str, no_args_is_help: bool = True) -> typer.Typer:
@@ -79,9 +78,7 @@ def _explained(error: Exception) -> str:
         return f"{where}: {error.strerror or error}. Check the permissions and the free disk space."
     if isinstance(error, ImportError):
         cause = str(error).strip().splitlines()[0]
-        if "cannot open shared object" in cause:
-            return (
-                f"A system library is missing ({cause}). On Debian or Ubuntu: sudo apt install {_LIBRARIES}"
-            )
+        if remedy := remedy_for_missing_library(cause):
+            return f"A system library is missing ({cause}). {remedy}"
         return f"The installation is incomplete ({cause}). Run `tryon doctor`."
     return str(error)

@@ -65,13 +65,14 @@ def window(
 
 
 def _render_instead(source: Path, tracking: TrackingOptions, opening: "Opening") -> None:
-    from tryon.files import unused_path
+    from tryon.files import write_new
     from tryon.glasses.look import Look
     from tryon.media.kinds import is_video
     from tryon.pipeline import render_file
 
-    output = unused_path(Path.cwd() / f"{source.stem}-tryon{'.mp4' if is_video(source) else '.jpg'}")
-    render_file(source, output, tracking, Look(opening.glasses.result()))
+    look = Look(opening.glasses.result())
+    wanted = Path.cwd() / f"{source.stem}-tryon{'.mp4' if is_video(source) else '.jpg'}"
+    output = write_new(wanted, lambda draft: render_file(source, draft, tracking, look))
     subject = "the demo portrait" if source == DEMO_PORTRAIT else source.name
     log.info("There is no display for a window, so %s was rendered to a file:", subject)
     print(output)

@@ -1,9 +1,8 @@
 """Snapshots, comparison sheets and videos, saved to the user's folders under new names."""
 
 import re
-import secrets
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.util import find_spec
@@ -14,7 +13,7 @@ import numpy as np
 import platformdirs
 
 from tryon.errors import InputError
-from tryon.files import unused_path
+from tryon.files import draft_beside, publish
 from tryon.fitting.framing import Framing, best_crop
 from tryon.fitting.recording import MAX_RATE, Recording
 from tryon.glasses.look import Look
@@ -101,23 +100,16 @@ def save_video(
 
 @contextmanager
 def _draft_in(folder: Path, suffix: str) -> Iterator[Path]:
-    draft = folder / "Try-on" / f".saving-{secrets.token_hex(6)}{suffix}"
     try:
-        yield draft
-    except (InputError, OSError) as error:
-        cause = error.cause if isinstance(error, InputError) else f"cannot be written ({error.strerror})"
-        raise InputError(folder, cause, "Make room there, or allow writing to it.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+        with draft_beside(folder / "Try-on" / f"new{suffix}") as draft:
+            yield draft
+    except InputError as error:
+        raise InputError(folder, error.cause, "Make room there, or allow writing to it.") from error
 
 
 def _publish(draft: Path, subject: str) -> Path:
-    """The name is chosen only once the file is whole, so that a slow save cannot replace a quicker one."""
     words = " ".join(re.findall(r"[\w-]+", subject)).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
-    return draft.rename(
-        unused_path(draft.with_stem(f"{datetime.now():%Y-%m-%d %H.%M.%S} {words or 'Glasses'}"))
-    )
+    return publish(draft, draft.with_stem(f"{datetime.now():%Y-%m-%d %H.%M.%S} {words or 'Glasses'}"))
 
 
 def _write(pen: "ImageDraw", text: str, baseline: int, size: int, colour: tuple[int, int, int]) -> None:

@@ -71,7 +71,7 @@ def landmarks(
     """Train the landmark networks, on a GPU if there is one. The same command resumes."""
     if not all(map(importlib.util.find_spec, ("torch", "onnx"))):
         raise TryonError(
-            'Training networks needs PyTorch. In the project folder, run: pip install ".[networks]"'
+            'Training networks needs PyTorch. In the project folder, run: pip install -e ".[networks]"'
         )
 
     from tryon_training.landmarks.lessons import gather

@@ -28,7 +28,7 @@ class Teacher:
             import mediapipe
         except ImportError as error:
             raise TryonError(
-                'MediaPipe is not installed. In the project folder, run: pip install ".[teacher]"'
+                'MediaPipe is not installed. In the project folder, run: pip install -e ".[teacher]"'
             ) from error
         vision = mediapipe.tasks.vision
         options = vision.FaceLandmarkerOptions(
@@ -69,4 +69,5 @@ class Teacher:
         ]
 
     def close(self) -> None:
-        self._landmarker.close()
+        with hushed():
+            self._landmarker.close()
