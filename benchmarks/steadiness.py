@@ -7,16 +7,18 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from contenders import CONTENDERS, Seen, degrees_between
+from contenders import CONTENDERS, Seen, degrees_between, fresh_tracker
 from measuring import Row, data_folder, print_rows
 from tryon.media.frame import Frame
+from tryon.tracking.head_pose import apparent_rotation
 from tryon_training.datasets.scenes import Scene, Staging, held_out_scenes
 
-PORTRAITS = 8
+PORTRAITS = 12
 FRAMES = 140
 SETTLING_FRAMES = 20
 RATE = 30
 NOISE = 4.0
+AHEAD_DEGREES = 15
 NECK_SPANS = 2.5
 """How far below the eyes the portrait rolls about."""
 
@@ -83,14 +85,23 @@ def _roll(face: Seen) -> float:
     return math.degrees(math.atan2(face.rotation[1, 0], face.rotation[0, 0]))
 
 
+def _faces_ahead(scene: Scene) -> bool:
+    faces = fresh_tracker().track(Frame(scene.pixels, still=True)).faces
+    return bool(faces) and abs(apparent_rotation(faces[0].pose)[2, 0]) < math.sin(math.radians(AHEAD_DEGREES))
+
+
 def rows() -> Iterator[Row]:
-    scenes = portraits(PORTRAITS, seed=1)
+    scenes = portraits(PORTRAITS, seed=2)
     ours, peer = (np.array([steadiness(contender, scene) for scene in scenes]) for contender in CONTENDERS)
     held = ~np.isnan(peer).any(axis=1)
     names = ("Jitter of the bridge", "Jitter of the rotation", "Slip of the bridge", "Slip of the roll")
     for name, unit, mine, theirs in zip(names, "%°%°", ours[held].mean(0), peer[held].mean(0), strict=True):
         what = f"{name}, mean of {held.sum()} portraits"
         yield Row(what, f"{mine:.3f}{unit}", f"MediaPipe {theirs:.3f}{unit}", "half", mine <= theirs / 2)
+    # Under perspective a sliding picture turns a little, which on a turned face shows as roll.
+    ahead = held & [_faces_ahead(scene) for scene in scenes]
+    figures = f"{ours[ahead, 3].mean():.3f}°", f"MediaPipe {peer[ahead, 3].mean():.3f}°"
+    yield Row(f"The same, on the {ahead.sum()} turned under {AHEAD_DEGREES}°", *figures, "", None)
 
 
 if __name__ == "__main__":

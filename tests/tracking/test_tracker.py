@@ -13,7 +13,7 @@ from tryon.media.frame import Frame
 from tryon.media.video import VideoReader
 from tryon.tracking.head_pose import apparent_rotation
 from tryon.tracking.landmarks import roll_of
-from tryon.tracking.options import TrackerKind, TrackingOptions
+from tryon.tracking.options import KnownPd, TrackerKind, TrackingOptions
 from tryon.tracking.rigid import rotation_vector
 from tryon.tracking.tracker import open_tracker
 from tryon_training.landmarks.geometry import yaw_and_pitch
@@ -101,6 +101,12 @@ def test_the_face_goes_at_once_and_comes_back_within_three_frames(tracker):
     ids = [[face.id for face in tracked.faces] for tracked in frames]
     assert ids[:-3] == [[0]] * 40 + [[]] * 5 + [[0]] * 3 + [[]] * 40
     assert ids[-1] == [1]
+
+
+def test_a_given_pd_sizes_only_the_largest_face(tracker):
+    tracker.pd = KnownPd(70)
+    faces = tracker.track(Frame(row_of_faces(2), still=True)).faces
+    assert [(face.pd.source, face.pd.mm == 70) for face in faces] == [("typed", True), ("iris", False)]
 
 
 def test_a_resting_head_neither_shakes_nor_breathes(tracker):

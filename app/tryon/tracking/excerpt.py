@@ -8,8 +8,6 @@ import numpy as np
 
 from tryon.detection.sighting import Box, Sighting
 
-_MOST_HALVINGS = 3
-
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
@@ -41,9 +39,16 @@ def excerpt_around(pixels: np.ndarray, centre: np.ndarray, reach: float, most_st
     left = int(min(max(centre[0] - reach, 0), width - 1)) // step * step
     top = int(min(max(centre[1] - reach, 0), height - 1)) // step * step
     right, bottom = max(int(centre[0] + reach), left) + 1, max(int(centre[1] + reach), top) + 1
-    skip = 1 << max(0, halvings - _MOST_HALVINGS)
-    grey = cv2.cvtColor(pixels[top:bottom:skip, left:right:skip], cv2.COLOR_BGR2GRAY)
-    for _ in range(min(halvings, _MOST_HALVINGS)):
+    part = pixels[top:bottom, left:right]
+    # A large face has pixels to spare, so half of the shrinking just skips them.
+    skip = 1 << halvings // 2
+    if skip > 1:
+        rows, columns = (max(side // skip, 1) for side in part.shape[:2])
+        part = cv2.resize(
+            part[: rows * skip, : columns * skip], (columns, rows), interpolation=cv2.INTER_NEAREST
+        )
+    grey = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY)
+    for _ in range(halvings - halvings // 2):
         grey = cv2.pyrDown(grey)
     return Excerpt(grey, np.array([left, top], float), step)
 

@@ -23,6 +23,8 @@ _REGION_MM = (-60.0, 60.0, -44.0, 46.0)
 _EYE_OPENING_MM = (14.0, 9.0)
 _LEAST_FACING = 0.3
 _ITERATIONS = 4
+_SETTLED_STRIDE = 0.04
+"""In the units of the stiffness: about 0.02° or 0.04 mm."""
 _LEAST_POINTS = 40
 _OUTLIER_SPREADS = 4.0
 _LEAST_SPREAD = 0.25
@@ -202,14 +204,21 @@ def _align(
                 for row in range(6):
                     weighted = template[index, 4 + row] * (closeness / spread) ** 2
                     system[row, 6] += weighted * residuals[index]
-                    for column in range(6):
+                    for column in range(row + 1):
                         system[row, column] += weighted * template[index, 4 + column]
         for row in range(6):
+            for column in range(row):
+                system[column, row] = system[row, column]
             system[row, row] += _STIFFNESS[row]
             system[row, 6] -= _STIFFNESS[row] * motion[row]
         _eliminate(system)
+        stride = 0.0
         for row in range(6):
-            motion[row] += system[row, 6] / system[row, row]
+            change = system[row, 6] / system[row, row]
+            motion[row] += change
+            stride += change * change * _STIFFNESS[row]
+        if stride < _SETTLED_STRIDE**2:
+            break
     return motion, likeness
 
 

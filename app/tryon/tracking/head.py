@@ -1,24 +1,18 @@
 """The surface of a face in head space, which hides glasses and gives them somewhere to sit."""
 
-import io
-import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
-from tryon.errors import InputError
-from tryon.files import require_file
+from tryon.array_files import encode_arrays, open_arrays
 from tryon.locations import ASSETS
 from tryon.tracking.landmarks import HEAD_MODEL, NETWORKS_VERSION
 
 # Vertices are numbered as in MediaPipe's face mesh. Pairs are (right, left).
 BRIDGE = 168
-NOSE_TIP = 1
 FOREHEAD = 151
-CHIN = 152
 TEMPLES = (127, 356)
 """The edge of the face just before the top of each ear."""
 OUTLINE = (
@@ -70,36 +64,26 @@ class HeadModel:
         return self.average.vertices + (amounts @ self.components).reshape(-1, 3)
 
     def to_bytes(self) -> bytes:
-        stored = io.BytesIO()
-        np.savez_compressed(
-            stored,
-            version=NETWORKS_VERSION,
-            vertices=self.average.vertices,
-            triangles=self.average.triangles,
-            pupils=self.average.pupils_mm,
-            landmarks=self.landmarks,
-            weights=self.weights.astype(np.float32),
-            components=self.components.astype(np.float32),
-            mirror=self.mirror,
-        )
-        return stored.getvalue()
+        arrays = {
+            "vertices": self.average.vertices,
+            "triangles": self.average.triangles,
+            "pupils": self.average.pupils_mm,
+            "landmarks": self.landmarks,
+            "weights": self.weights.astype(np.float32),
+            "components": self.components.astype(np.float32),
+            "mirror": self.mirror,
+        }
+        return encode_arrays(NETWORKS_VERSION, arrays, compressed=True)
 
 
 @cache
 def head_model(folder: Path = ASSETS) -> HeadModel:
-    path = folder / HEAD_MODEL
-    require_file(path, "a head model from `tryon-train landmarks`")
-    try:
-        with np.load(path) as stored:
-            if stored["version"] != NETWORKS_VERSION:
-                raise InputError(path, "it comes from a newer Try-on", "Upgrade Try-on.")
-            average = HeadShape(stored["vertices"], stored["triangles"], stored["pupils"])
-            weights, components = stored["weights"].astype(float), stored["components"].astype(float)
-            return HeadModel(average, stored["landmarks"], weights, components, stored["mirror"])
-    except (ValueError, KeyError, EOFError, BadZipFile, zlib.error) as error:
-        raise InputError(
-            path, "this is not a head model, or is damaged", "Train or copy it again."
-        ) from error
+    with open_arrays(
+        folder / HEAD_MODEL, NETWORKS_VERSION, "a head model", "Train or copy it again."
+    ) as stored:
+        average = HeadShape(stored["vertices"], stored["triangles"], stored["pupils"])
+        weights, components = stored["weights"].astype(float), stored["components"].astype(float)
+        return HeadModel(average, stored["landmarks"], weights, components, stored["mirror"])
 
 
 def average_head() -> HeadShape:

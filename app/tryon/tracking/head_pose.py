@@ -15,8 +15,9 @@ from tryon.tracking.camera import Camera
 from tryon.tracking.crops import Placement
 from tryon.tracking.face import Pose
 from tryon.tracking.rigid import fit_similarity
+from tryon.tracking.true_size import AVERAGE_PD
 
-_SPAN_MM = 63.0
+_SPAN_MM = AVERAGE_PD.mm
 _HIDDEN_EYE_SINE = 0.68
 _BOX_CENTRE_MM = np.array([0.0, -3.0 - (0.5 - EYES_IN_BOX[0, 1]) * FACE_SPANS * _SPAN_MM, -16.0])
 

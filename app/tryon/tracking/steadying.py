@@ -23,9 +23,11 @@ _SECONDS_OF_EVIDENCE = 0.12
 _LIKENESS_RANGE = (0.35, 0.7)
 _DEFORMING_MISFIT = 0.008
 _TREMOR = np.array([0.3 * _DEGREE, 0.3 * _DEGREE, 0.15 * _DEGREE, 0.18, 0.18, 0.004])
-"""While the head rests, changes within this are taken for noise. None moves a lens by half a millimetre."""
+"""While the head rests, changes within this are taken for noise."""
 _STIRRING = np.array([2.5 * _DEGREE, 2.5 * _DEGREE, 1.2 * _DEGREE, 1.2, 1.2, 0.025])
 """Speeds from which the head counts as moving, and all of its motion is shown."""
+_CLEAN_MISFIT = 0.004
+_MOST_NOISE = 20.0
 _SHOWING_RATE = 15.0
 _SECONDS_TO_SETTLE = 0.5
 
@@ -119,9 +121,11 @@ class Steadier:
 
     def _show(self, seconds: float) -> None:
         lag = difference(self.shown, self.pose)
-        speed = float(np.square(self._velocity / _STIRRING).sum())
+        # A dim or blurred face leaves the flow less sure, and its tremor larger.
+        noise = min(max(self._usual_misfit / _CLEAN_MISFIT, 1.0), _MOST_NOISE)
+        speed = float(np.square(self._velocity / _STIRRING).sum()) / noise
         stirring = max(speed - 1, 0.0) + 2 * (self._age < _SECONDS_TO_SETTLE)
-        excess = np.maximum(np.square(lag / _TREMOR) - 1, 0.0)
+        excess = np.maximum(np.square(lag / _TREMOR) / noise - 1, 0.0)
         if stirring or excess.any():
             self.shown = moved(self.shown, lag * -np.expm1((excess + stirring) * (-_SHOWING_RATE * seconds)))
 

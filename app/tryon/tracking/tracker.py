@@ -21,6 +21,7 @@ MOST_FACES_IN_VIDEO = 4
 _SECONDS_TO_WAIT_FOR_A_RETURN = 0.7
 _MOST_CANDIDATES_A_FRAME = 4
 _MOST_REFUSALS_A_SEARCH = 40
+_WEARERS_MARGIN = 1.2
 _SAME_FACE_OVERLAP = 0.5
 _PORTRAIT_DISTANCE_MM = 900.0
 
@@ -48,6 +49,7 @@ class Tracker:
     def reset(self) -> None:
         self._tracks: list[_Track] = []
         self._next_id = 0
+        self._wearer_id = -1
         self._camera: Camera | None = None
         self._time = 0.0
         self._lookout.reset()
@@ -65,7 +67,8 @@ class Tracker:
             self._camera, self._time = camera, frame.time
             self._follow(frame, camera, watch)
             self._search_video(frame, camera, watch)
-        faces = [track.follower.face(track.id, camera, self.pd) for track in self._present()]
+        wearer = self._choose_wearer()
+        faces = [t.follower.face(t.id, camera, self.pd if t is wearer else None) for t in self._present()]
         if self.explain:
             faces = [self._explained(face, frame, watch) for face in faces]
         faces.sort(key=lambda face: -face.box[2] * face.box[3])
@@ -79,6 +82,16 @@ class Tracker:
 
     def _present(self) -> list[_Track]:
         return [track for track in self._tracks if track.present]
+
+    def _choose_wearer(self) -> _Track | None:
+        """Whose pupil distance was given: the largest face, with a margin so that it doesn't flit about."""
+
+        def size(track: _Track) -> float:
+            return track.follower.box[2] * (_WEARERS_MARGIN if track.id == self._wearer_id else 1)
+
+        wearer = max(self._present(), key=size, default=None)
+        self._wearer_id = wearer.id if wearer else self._wearer_id
+        return wearer
 
     def _follow(self, frame: Frame, camera: Camera, watch: Stopwatch) -> None:
         held: list[Box] = []
