@@ -5,13 +5,25 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _OptionalCache(FunctionCache):
+    """Numba's own fails the call when the disk is full, though the machine code is ready in memory."""
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except OSError:
+            with suppress(OSError):
+                self.flush()  # The index is saved first, and may now name an older version's code.
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and keep the machine code on disk where possible."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # Raised when neither the install nor the home folder is writable.
-        compiled.enable_caching()
+        compiled._cache = _OptionalCache(function)
     return cast(Function, compiled)
