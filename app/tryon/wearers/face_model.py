@@ -1,17 +1,13 @@
 """What faces have in common, which is taken out before two are compared; and how alike is alike enough."""
 
-import io
 import math
-import zlib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
-from tryon.errors import InputError
-from tryon.files import require_file
+from tryon.array_files import encode_arrays, open_arrays
 from tryon.locations import ASSETS
 from tryon.wearers.histograms import LENGTH, SHAPE
 
@@ -47,10 +43,8 @@ class FaceModel:
         return self.threshold_for_one + self.threshold_growth * math.log(sittings)
 
     def to_bytes(self) -> bytes:
-        stored = io.BytesIO()
         compact = replace(self, directions=self.directions.astype(np.float16))
-        np.savez_compressed(stored, version=VERSION, **vars(compact))
-        return stored.getvalue()
+        return encode_arrays(VERSION, vars(compact), compressed=True)
 
 
 def roots(histograms: np.ndarray) -> np.ndarray:
@@ -88,20 +82,14 @@ def scores(probes: np.ndarray, templates: np.ndarray) -> np.ndarray:
 
 @cache
 def face_model(path: Path = SHIPPED) -> FaceModel:
-    require_file(path, "a face model from `tryon-train recogniser`")
-    try:
-        with np.load(path) as stored:
-            if stored["version"] != VERSION:
-                raise InputError(path, "it comes from another version of Try-on", "Update Try-on.")
-            return FaceModel(
-                stored["mean"].reshape(LENGTH),
-                stored["directions"].astype(np.float32).reshape(len(stored["damping"]), LENGTH),
-                stored["damping"],
-                float(stored["threshold_for_one"]),
-                float(stored["threshold_growth"]),
-            )
-    except (ValueError, KeyError, EOFError, BadZipFile, zlib.error) as error:
-        raise InputError(path, "this is not a face model, or is damaged", "Install Try-on again.") from error
+    with open_arrays(path, VERSION, "a face model", "Install Try-on again.") as stored:
+        return FaceModel(
+            stored["mean"].reshape(LENGTH),
+            stored["directions"].astype(np.float32).reshape(len(stored["damping"]), LENGTH),
+            stored["damping"],
+            float(stored["threshold_for_one"]),
+            float(stored["threshold_growth"]),
+        )
 
 
 def _dots(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:

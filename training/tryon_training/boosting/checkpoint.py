@@ -1,17 +1,16 @@
 """What a stopped training needs in order to go on as if it had never stopped."""
 
 import logging
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from tryon.array_files import encode_arrays, open_arrays
 from tryon.detection.cascade import Cascade
 from tryon.detection.cascade_files import decode_scanner, encode_cascade
 from tryon.detection.scanner import LbpScanner
-from tryon.errors import InputError
-from tryon.files import atomic_path
+from tryon.files import write_atomically
 
 log = logging.getLogger(__name__)
 
@@ -33,27 +32,18 @@ def checkpoint_path(output: Path) -> Path:
 
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     cascade = np.frombuffer(encode_cascade(checkpoint.cascade), np.uint8)
-    with atomic_path(path) as draft, draft.open("wb") as file:
-        np.savez(file, version=VERSION, job=checkpoint.job, cascade=cascade, negatives=checkpoint.negatives)
+    arrays = {"job": checkpoint.job, "cascade": cascade, "negatives": checkpoint.negatives}
+    write_atomically(path, encode_arrays(VERSION, arrays))
 
 
 def read_checkpoint(path: Path, job: str) -> Checkpoint | None:
     """None if there is none for this job."""
     if not path.exists():
         return None
-    try:
-        with np.load(path) as saved:
-            if saved["version"] > VERSION:
-                raise InputError(
-                    path, "a newer Try-on wrote this", "Update Try-on, or delete it to start again."
-                )
-            if saved["job"] != job:
-                log.warning("%s is for another recipe or other photos, so training starts again.", path)
-                return None
-            scanner = decode_scanner(saved["cascade"].tobytes())
-            assert isinstance(scanner, LbpScanner)
-            return Checkpoint(job, scanner.cascade, saved["negatives"])
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise InputError(
-            path, "this record of a stopped training is damaged", "Delete it to start again."
-        ) from error
+    with open_arrays(path, VERSION, "the record of a stopped training", "Delete it to start again.") as saved:
+        if saved["job"] != job:
+            log.warning("%s is for another recipe or other photos, so training starts again.", path)
+            return None
+        scanner = decode_scanner(saved["cascade"].tobytes())
+        assert isinstance(scanner, LbpScanner)
+        return Checkpoint(job, scanner.cascade, saved["negatives"])

@@ -1,16 +1,15 @@
 """Labels a folder of face photos with the teacher's points. These are model-labelled."""
 
 import time
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from zipfile import BadZipFile
 
 import cv2
 import numpy as np
 
+from tryon.array_files import encode_arrays, open_arrays
 from tryon.errors import InputError
-from tryon.files import atomic_path, require_file, write_atomically
+from tryon.files import write_atomically
 from tryon.media.frame import fitted_size
 from tryon.media.photo import read_photo
 from tryon.progress import with_progress
@@ -38,7 +37,8 @@ class Labels:
 
     def of(self, folder: Path, photo: Path) -> np.ndarray | None:
         name = photo.relative_to(folder).as_posix()
-        return self.points[name] if self.file_sizes.get(name) == photo.stat().st_size else None
+        unchanged = photo.is_file() and self.file_sizes.get(name) == photo.stat().st_size
+        return self.points[name] if unchanged else None
 
     def add(self, folder: Path, photo: Path, points: np.ndarray) -> None:
         name = photo.relative_to(folder).as_posix()
@@ -46,29 +46,22 @@ class Labels:
 
 
 def read_labels(path: Path) -> Labels:
-    require_file(path, "the labels that `tryon-train label` writes")
-    try:
-        with np.load(path) as stored:
-            if stored["version"] != LABELS_VERSION:
-                raise InputError(path, "it comes from a newer Try-on", "Upgrade Try-on.")
-            names = stored["names"].tolist()
-            return Labels(
-                dict(zip(names, stored["points"], strict=True)),
-                dict(zip(names, stored["file_sizes"].tolist(), strict=True)),
-            )
-    except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error) as error:
-        raise InputError(path, "these are not landmark labels", "Name another file, or remove it.") from error
+    kind = "a file of labels from `tryon-train label`"
+    with open_arrays(path, LABELS_VERSION, kind, "Name another file, or remove it.") as stored:
+        names = stored["names"].tolist()
+        return Labels(
+            dict(zip(names, stored["points"], strict=True)),
+            dict(zip(names, stored["file_sizes"].tolist(), strict=True)),
+        )
 
 
 def write_labels(path: Path, labels: Labels) -> None:
-    with atomic_path(path) as draft, draft.open("wb") as file:
-        np.savez(
-            file,
-            version=LABELS_VERSION,
-            names=np.array(list(labels.points), str),
-            points=np.array(list(labels.points.values()), np.float32),
-            file_sizes=np.array([labels.file_sizes[name] for name in labels.points], np.int64),
-        )
+    arrays = {
+        "names": np.array(list(labels.points), str),
+        "points": np.array(list(labels.points.values()), np.float32),
+        "file_sizes": np.array([labels.file_sizes[name] for name in labels.points], np.int64),
+    }
+    write_atomically(path, encode_arrays(LABELS_VERSION, arrays))
 
 
 def label_folder(folder: Path, output: Path, teacher: Teacher, eye_files: bool, problems: Problems) -> int:
