@@ -88,3 +88,13 @@ def test_an_input_is_never_the_output(sources):
     for name in ("0.png", "0.eye"):
         with pytest.raises(InputError, match="overwrite"):
             load_training_data(sources, Recipe("face"), sources.labelled / name)
+
+
+def test_linked_folders_are_read_once_each(tmp_path):
+    for photo in ("rooms/a.jpg", "elsewhere/b.jpg"):
+        (tmp_path / photo).parent.mkdir()
+        (tmp_path / photo).touch()
+    rooms = tmp_path / "rooms"
+    (rooms / "more").symlink_to(tmp_path / "elsewhere")
+    (rooms / "more" / "back").symlink_to(rooms)
+    assert list_backgrounds(rooms) == [rooms / "a.jpg", rooms / "more" / "b.jpg"]

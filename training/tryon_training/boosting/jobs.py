@@ -16,14 +16,14 @@ log = logging.getLogger(__name__)
 
 def train_to_files(sources: Sources, recipes: Mapping[Path, Recipe]) -> None:
     """Train each recipe into its file. Until all are done, the same call resumes."""
+    if folder := next(filter(Path.is_dir, recipes), None):
+        raise InputError(folder, "this is a folder", "Give the name of a file to write.")
     try:
         for output, recipe in recipes.items():
             data = load_training_data(sources, recipe, output)
             if len(recipes) > 1 and data.spans is None:
                 remedy = "Give .eye files, or run `tryon-train face` and `tryon-train eye` on a list each."
                 raise InputError(sources.labelled, "boxes cannot mark both faces and eyes", remedy)
-            if output.is_dir():
-                raise InputError(output, "this is a folder", "Give the name of a file to write.")
             write_cascade(output, train_cascade(data, recipe, checkpoint_path(output)))
             del data
             print(output, flush=True)

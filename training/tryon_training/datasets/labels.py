@@ -91,12 +91,22 @@ def read_eyes(path: Path) -> np.ndarray:
 
 def _files_in(folder: Path) -> list[Path]:
     """Those below it too, in a fixed order, without hidden ones such as macOS's `._` files."""
-    files = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+    files: list[Path] = []
+    visited: set[Path] = set()
+    # Sets are often put together from links to folders, and a link may lead in a circle.
+    for parent, folders, names in os.walk(folder, onerror=_warn_of_unreadable, followlinks=True):
         base = Path(parent)
+        if (place := base.resolve()) in visited:
+            folders.clear()
+            continue
+        visited.add(place)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         files += [base / name for name in sorted(names) if not name.startswith(".")]
     return files
+
+
+def _warn_of_unreadable(error: OSError) -> None:
+    log.warning("%s: left out, because it cannot be read (%s).", error.filename, error.strerror)
 
 
 def _with_eye_files(files: list[Path], problems: Problems) -> Iterator[LabelledPhoto]:

@@ -51,10 +51,12 @@ def gather(
     tiles = load_each(range(len(faces)), tiles_of, "Turning the faces", problems)
     scenes = [path for path in list_backgrounds(backgrounds) if not (hold_out and is_held_out(path))]
     scenery = load_backgrounds(scenes, _SMALLEST_SCENE_PX, problems)
-    if problems.count or not scenery:
+    if problems.count:
         raise InputError(
             data, f"{problems.count} of the files cannot be used", "Mend or remove those named above."
         )
+    if not scenery:
+        raise InputError(backgrounds, "all of its photos are held out", "Add more, or drop --hold-out.")
     log.info("Learning from %d faces and %d backgrounds.", len(faces), len(scenery))
     head = average_heads([with_true_turn(points * FLIP) for _, points in faces])
     return stack_faces([tile for some in tiles for tile in some]), scenery_tiles(scenery), head

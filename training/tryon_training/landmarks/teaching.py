@@ -8,7 +8,7 @@ import torch
 
 from tryon.files import write_atomically
 from tryon.tracking.head import HeadModel
-from tryon.tracking.landmarks import EYE_NETWORK, FACE_NETWORK, HEAD_MODEL
+from tryon.tracking.landmarks import EYE_NETWORK, FACE_NETWORK, HEAD_MODEL, NETWORKS_VERSION
 from tryon_training.landmarks.batches import Batches
 from tryon_training.landmarks.fitting import Schedule, fit
 from tryon_training.landmarks.losses import EyeLoss, FaceLoss
@@ -35,7 +35,7 @@ def teach(
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(seed)
     batches = Batches(faces, scenery, device)
-    job = f"{seed} {zlib.crc32(faces.points.tobytes())} {len(scenery.pixels)}"
+    job = f"{NETWORKS_VERSION} {seed} {zlib.crc32(faces.points.tobytes())} {len(scenery.pixels)}"
     files = {HEAD_MODEL: head.to_bytes()}
     checkpoints = []
     for name, network, loss, schedule in (
