@@ -1,5 +1,6 @@
 import errno
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -159,3 +160,25 @@ def test_the_stamp_follows_every_file_of_a_model(model, name):
     with (model.parent / name).open("ab") as file:
         file.write(b"\n")
     assert entry.stamp() != before
+
+
+def test_a_folder_named_like_a_shipped_pair_is_not_taken_for_it(tmp_path, monkeypatch):
+    (tmp_path / "aviator").mkdir()
+    own = write_obj(tmp_path / "aviator" / "mine.obj", PAIR)
+    monkeypatch.chdir(tmp_path)
+    for typed in ("./aviator", "aviator/", Path("aviator")):
+        assert find_entry(typed).path.samefile(own)
+    assert find_entry("aviator").name == "Aviator"
+
+
+def test_a_name_matches_however_its_accents_are_encoded(model):
+    add_model(model, "Cafe\u0301 cre\u0300me")
+    assert find_entry("caf\u00e9 cr\u00e8me").user_added
+
+
+def test_a_size_with_its_own_sidecar_does_not_take_the_place_of_the_added_pair(tmp_path):
+    write_obj(tmp_path / "s.obj", PAIR)
+    (tmp_path / "s.yaml").write_text("name: Small")
+    (tmp_path / "large.yaml").write_text("sizes: {48-18-140: s.obj}")
+    add_model(write_obj(tmp_path / "large.obj", PAIR), "Mine")
+    assert added() == ["Mine"]

@@ -6,6 +6,7 @@ import itertools
 import logging
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -82,16 +83,30 @@ def model_folders(root: Path) -> Iterator[Path]:
 
 
 def main_mesh(folder: Path) -> Path:
-    """The model with a sidecar; of several, the one named like the folder, or else most briefly."""
+    """The model with a sidecar; of several, the one named like the folder, or else most briefly.
+
+    A further size is never it, even if it has a sidecar of its own.
+    """
     try:
         meshes = [path for path in folder.iterdir() if is_model(path) and path.name[0] != "."]
     except OSError as error:
         raise InputError(folder, f"cannot be read ({error.strerror})", "Check its permissions.") from error
     if not meshes:
         raise InputError(folder, "this folder holds no model", "Put one in it, or remove it.")
+    labelled = [mesh for mesh in meshes if sidecar_path(mesh)]
+    further = _further_sizes(labelled) if len(labelled) > 1 else set()
     return min(
-        meshes, key=lambda mesh: (not sidecar_path(mesh), mesh.stem != folder.name, len(mesh.name), mesh)
+        labelled or meshes,
+        key=lambda mesh: (mesh.name in further, mesh.stem != folder.name, len(mesh.name), mesh),
     )
+
+
+def _further_sizes(meshes: list[Path]) -> set[str]:
+    names: set[str] = set()
+    for mesh in meshes:
+        with suppress(InputError):
+            names.update(read_sidecar(mesh).sizes.values())
+    return names
 
 
 def read_entry(mesh: Path, user_added: bool = False) -> Entry:
@@ -115,14 +130,21 @@ def read_entry(mesh: Path, user_added: bool = False) -> Entry:
 
 def name_key(name: str) -> str:
     """Names match whatever their case, spaces and punctuation. The result is safe as a folder's name."""
-    return "-".join(re.findall(r"[^\W_]+", name.casefold().replace("'", "")))[:60]
+    plain = unicodedata.normalize("NFC", name.casefold()).replace("'", "")
+    return "-".join(re.findall(r"[^\W_]+", plain))[:60]
 
 
 def find_entry(name_or_file: str | Path | None) -> Entry:
-    """A pair of the catalogue by its name, or any model file. None is the default pair."""
+    """A pair of the catalogue by its name, or any model file or its folder. None is the default pair.
+
+    A bare word is a name first. A Path, or text with a separator in it, is a folder first.
+    """
     path = Path(name_or_file or "")
     if name_or_file and is_model(path) and os.path.lexists(path):
         return read_entry(path)
+    is_bare_word = isinstance(name_or_file, str) and name_or_file == path.name
+    if name_or_file and not is_bare_word and path.is_dir():
+        return read_entry(main_mesh(path))
     key = name_key(str(name_or_file or DEFAULT_PAIR))
     with suppress(InputError):  # The usual case needs no listing.
         if key and (locations.MODELS / key).is_dir():
