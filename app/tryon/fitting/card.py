@@ -9,12 +9,11 @@ from tryon.tracking.camera import Camera
 from tryon.tracking.face import Face, Pose, TrackedFrame
 from tryon.tracking.head import FOREHEAD
 from tryon.tracking.options import PD_RANGE_MM, KnownPd
+from tryon.tracking.true_size import PUPIL_TO_PIVOT_MM
 
 CARD_WIDTH_MM = 85.60
 CARD_STAND_OFF_MM = 1.5
 """The card's thickness, and the brows beneath it."""
-PUPIL_RADIUS_MM = 10.5
-"""From the point that the eye turns about to where its pupil is seen."""
 MAX_TURN_DEGREES = 15.0
 
 # One standard deviation of each thing that the reading rests on.
@@ -47,10 +46,10 @@ def read_card(camera: Camera, face: Face, edges: np.ndarray, pupils: np.ndarray)
     near_mm = scale * float(np.linalg.norm(seen[1] - seen[0]))
     distance_mm = scale * float(np.linalg.norm(face.pose.to_camera(seen.mean(axis=0))))
     # The eyes converge on the screen, which brings the pupils closer together.
-    far_mm = near_mm * (1 + PUPIL_RADIUS_MM / distance_mm)
+    far_mm = near_mm * (1 + PUPIL_TO_PIVOT_MM / distance_mm)
 
     mark_mm = math.hypot(_MARK_PX * distance_mm / camera.focal_px, _MARK_MM)
-    corrections = (scale * (card_z - pupil_z) + PUPIL_RADIUS_MM) / distance_mm
+    corrections = (scale * (card_z - pupil_z) + PUPIL_TO_PIVOT_MM) / distance_mm
     uncertainty_mm = math.hypot(
         math.sqrt(2) * mark_mm,
         math.sqrt(2) * mark_mm * far_mm / CARD_WIDTH_MM,

@@ -6,7 +6,7 @@ cracks, which are usual in CAD exports, neither stall it nor spend the budget.
 
 import numpy as np
 
-from tryon.glasses.geometry import area_vectors, dots, group_sums, lengths, unit
+from tryon.glasses.geometry import area_vectors, dots, edge_keys, group_sums, lengths, unit
 
 _ROWS, _COLUMNS = np.triu_indices(4)
 _CHEAPEST = 0.6
@@ -69,9 +69,8 @@ def _quadrics(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
 
     add(normals, lengths(areas), list(triangles.T))
     # An edge that is open, or folds right back, gets a wall: else a flat lens would lose its outline.
-    start, end = triangles.ravel().astype(np.int64), triangles[:, [1, 2, 0]].ravel()
-    keys = np.minimum(start, end) << 32 | np.maximum(start, end)
-    _, edge, uses = np.unique(keys, return_inverse=True, return_counts=True)
+    start, end = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+    _, edge, uses = np.unique(edge_keys(triangles), return_inverse=True, return_counts=True)
     facing = lengths(group_sums(edge, np.repeat(normals, 3, axis=0), len(uses)))
     rim = np.flatnonzero(((uses == 1) | ((uses == 2) & (facing < 0.1)))[edge])
     along = points[end[rim]] - points[start[rim]]

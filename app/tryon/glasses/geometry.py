@@ -31,6 +31,11 @@ def bounds(points: np.ndarray) -> np.ndarray:
     return np.array([(column.min(), column.max()) for column in points.T]).T
 
 
+def principal_axes(points: np.ndarray) -> np.ndarray:
+    """Unit rows, from the direction in which the points spread most."""
+    return np.linalg.eigh(np.cov(points.T))[1].T[::-1]
+
+
 def area_vectors(points: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     """Each triangle's normal, as long as its area."""
     first, second, third = (points.take(corner, axis=0) for corner in triangles.T)
@@ -79,10 +84,15 @@ def connected_labels(count: int, first: np.ndarray, second: np.ndarray) -> np.nd
     return (np.cumsum(root == np.arange(count)) - 1)[root]
 
 
+def edge_keys(triangles: np.ndarray) -> np.ndarray:
+    """(3m,): a number for the edge from each corner to the next, the same whichever way it runs."""
+    start, end = triangles.ravel().astype(np.int64), triangles[:, [1, 2, 0]].ravel()
+    return np.minimum(start, end) << 32 | np.maximum(start, end)
+
+
 def neighbouring_triangles(triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of triangles that share an edge."""
-    start, end = triangles.ravel().astype(np.int64), triangles[:, [1, 2, 0]].ravel()
-    keys = np.minimum(start, end) << 32 | np.maximum(start, end)
+    keys = edge_keys(triangles)
     order = np.argsort(keys)
     shared = np.flatnonzero(np.diff(keys[order]) == 0)
     return order[shared] // 3, order[shared + 1] // 3

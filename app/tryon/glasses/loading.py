@@ -6,10 +6,11 @@ from pathlib import Path
 from tryon.errors import InputError
 from tryon.glasses import cache
 from tryon.glasses.formats import read_scene, require_model
-from tryon.glasses.formats.folder import ModelFolder, printable
+from tryon.glasses.formats.folder import ModelFolder
 from tryon.glasses.formats.limits import BadModel
 from tryon.glasses.model import Glasses
 from tryon.glasses.sidecar import Sidecar, colourway_materials, model_name, read_sidecar
+from tryon.printable import printable
 
 
 def load_glasses(path: Path) -> Glasses:

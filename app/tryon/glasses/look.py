@@ -7,7 +7,7 @@ import numpy as np
 
 from tryon.glasses.finishes import LENS_STYLES, LensStyle
 from tryon.glasses.model import Glasses, Role
-from tryon.glasses.surface import Color, Material, Surface, linear_from_srgb
+from tryon.glasses.surface import Color, Material, Surface, linear_texels
 
 HEIGHT_RANGE_MM = (-10.0, 10.0)
 TILT_RANGE = (-10.0, 10.0)
@@ -54,10 +54,7 @@ def _lens_style_of(surface: Surface, material: Material) -> LensStyle:
     if surface.colors is not None:
         paint[:, :3] *= surface.colors
     if material.texture is not None and surface.uv is not None:
-        height, width = material.texture.shape[:2]
-        columns, rows = np.floor(surface.uv * (width, -height)).astype(int).T
-        texels = material.texture[rows % height, columns % width] / 255
-        paint *= np.column_stack([linear_from_srgb(texels[:, :3]), texels[:, 3]])
+        paint *= linear_texels(material.texture, surface.uv)
     colour, opacity = paint[:, :3], paint[:, 3:]
     mirror = 0.6 * material.metallic * opacity * colour
     passed = np.clip(1 - opacity * (1 - colour * (1 - material.metallic)), _DARKEST_LENS, 0.97)

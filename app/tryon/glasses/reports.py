@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tryon.glasses.catalogue import Entry
-from tryon.glasses.formats.folder import printable
 from tryon.glasses.model import Glasses, Role
 from tryon.glasses.simplifying import TRIANGLE_BUDGET
+from tryon.printable import printable
 
 _MARKED = ("lens_width_mm", "bridge_mm", "temple_mm")
 

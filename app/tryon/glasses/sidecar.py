@@ -13,9 +13,9 @@ import yaml
 from tryon.errors import InputError
 from tryon.glasses.finishes import FINISHES, LENS_STYLES
 from tryon.glasses.formats import is_model
-from tryon.glasses.formats.folder import printable
 from tryon.glasses.model import MarkedSize
 from tryon.glasses.surface import Material, linear_color
+from tryon.printable import printable
 from tryon.yaml_files import read_yaml
 
 VERSION = 1

@@ -9,7 +9,7 @@ from tryon.glasses.collapsing import collapse_edges
 from tryon.glasses.editing import joined, packed, with_vertices
 from tryon.glasses.geometry import corner_normals, weld
 from tryon.glasses.model import Part
-from tryon.glasses.surface import Material, Surface, linear_from_srgb
+from tryon.glasses.surface import Material, Surface, linear_texels
 
 TRIANGLE_BUDGET = 18_000
 PART_BUDGET = 48
@@ -85,8 +85,6 @@ def _baked(surface: Surface) -> Surface:
     texture = surface.material.texture
     if texture is None or surface.uv is None:
         return surface
-    height, width = texture.shape[:2]
-    columns, rows = np.floor(surface.uv * (width, -height)).astype(np.int64).T
-    colors = linear_from_srgb(texture[rows % height, columns % width, :3] / 255)
+    colors = linear_texels(texture, surface.uv)[:, :3]
     colors *= 1 if surface.colors is None else surface.colors
     return replace(surface, material=replace(surface.material, texture=None), uv=None, colors=colors)

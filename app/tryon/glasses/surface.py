@@ -53,6 +53,19 @@ def linear_from_srgb(values: ArrayLike) -> np.ndarray:
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
 
 
+def srgb_from_linear(values: ArrayLike) -> np.ndarray:
+    linear = np.clip(values, 0.0, 1.0)
+    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
 def linear_color(srgb: ArrayLike) -> Color:
     red, green, blue = linear_from_srgb(srgb).tolist()
     return red, green, blue
+
+
+def linear_texels(texture: np.ndarray, uv: np.ndarray) -> np.ndarray:
+    """(n, 4): the colour in linear light, and the alpha, of a repeating texture at (n, 2) points."""
+    height, width = texture.shape[:2]
+    columns, rows = np.floor(uv * (width, -height)).astype(np.int64).T
+    texels = texture[rows % height, columns % width] / 255
+    return np.column_stack([linear_from_srgb(texels[:, :3]), texels[:, 3]])

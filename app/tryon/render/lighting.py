@@ -10,6 +10,7 @@ from tryon.render.srgb import LUMINANCE, TO_LINEAR
 from tryon.tracking.camera import Camera
 from tryon.tracking.face import Face
 from tryon.tracking.head import HeadShape
+from tryon.tracking.true_size import AVERAGE_PD
 
 _USUAL_DIRECTION = np.array([-0.1, 0.5, 0.85])
 """Taken when the face's shading says little: rooms are lit from above."""
@@ -114,7 +115,7 @@ def _sample(pixels: np.ndarray, at: np.ndarray) -> np.ndarray:
 def _bare_skin(head: HeadShape) -> tuple[np.ndarray, np.ndarray]:
     """Points and normals on the cheeks, nose and forehead, clear of the eyes, brows and mouth."""
     points = head.vertices[head.triangles].mean(axis=1)
-    x, y = (points[:, :2] - head.pupils_mm[:, :2].mean(axis=0)).T * (63 / head.pd_mm)
+    x, y = (points[:, :2] - head.pupils_mm[:, :2].mean(axis=0)).T * (AVERAGE_PD.mm / head.pd_mm)
     x = np.abs(x)
     cheeks = (y < -13) & (y > -50) & (x > 22) & (x < 62)
     nose = (y > -30) & (y < 20) & (x < 13)

@@ -1,10 +1,9 @@
 """How it works: the tracker's stages drawn on the picture, with a key and their times in the panel."""
 
-import math
-
 import numpy as np
 from imgui_bundle import imgui
 
+from tryon.detection.layout import box_centre, rotation
 from tryon.detection.sighting import Box, Sighting
 from tryon.tracking.face import Face, TrackedFrame
 from tryon.ui import theme
@@ -90,6 +89,5 @@ def _draw_face(view: View, tracked: TrackedFrame, face: Face) -> None:
 def _corners(box: Box, sighting: Sighting) -> np.ndarray:
     x, y, width, height = box
     corners = np.array([(x, y), (x + width, y), (x + width, y + height), (x, y + height)]) - 0.5
-    centre = np.add(sighting.box[:2], np.divide(sighting.box[2:], 2)) - 0.5
-    cos, sin = math.cos(math.radians(sighting.roll_degrees)), math.sin(math.radians(sighting.roll_degrees))
-    return (corners - centre) @ np.array([[cos, sin], [-sin, cos]]) + centre
+    centre = box_centre(sighting)
+    return (corners - centre) @ rotation(sighting.roll_degrees).T + centre

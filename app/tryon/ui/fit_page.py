@@ -9,6 +9,7 @@ from tryon.errors import TryonError
 from tryon.fitting.verdict import SHARE_UNCERTAINTY_MM, Verdict
 from tryon.glasses.look import HEIGHT_RANGE_MM, SPHERE_RANGE, TILT_RANGE
 from tryon.tracking.options import PD_RANGE_MM, KnownPd
+from tryon.tracking.true_size import AVERAGE_PD
 from tryon.ui import theme
 from tryon.ui.kit import Kit
 from tryon.ui.layout import Area
@@ -89,7 +90,7 @@ def _draw_pd(view: View, column: Area) -> None:
         kit.paragraph(column, f"{_METHODS[pd.source]} {NOT_AN_OPTICIAN}", theme.SMALL + 1, theme.FAINT_INK)
     line = column.take_top(42 * unit, 5 * unit)
     if room.kiosk:  # There may be no keyboard.
-        now = pd.mm if pd else 63.0
+        now = (pd or AVERAGE_PD).mm
         if (wanted := kit.slider("pd", line.centred(38 * unit), now, PD_RANGE_MM, 0.5)) != now:
             room.selection.pd = KnownPd(wanted)
         line = column.take_top(42 * unit, 5 * unit)

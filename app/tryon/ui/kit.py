@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 
 from tryon.ui import theme
 from tryon.ui.layout import Area
-from tryon.ui.pen import Pen, printable
+from tryon.ui.pen import Pen, legible
 
 Style = Literal["plain", "quiet", "chosen", "primary"]
 
@@ -77,7 +77,7 @@ class Kit(Pen):
         if imgui.is_item_hovered(imgui.HoveredFlags_.delay_none):
             imgui.push_style_var(imgui.StyleVar_.window_padding, (10 * self.unit, 6 * self.unit))
             imgui.begin_tooltip()
-            imgui.text_unformatted(printable(text))
+            imgui.text_unformatted(legible(text))
             imgui.end_tooltip()
             imgui.pop_style_var()
 

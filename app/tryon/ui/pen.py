@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from imgui_bundle import imgui
 
+from tryon.printable import printable
 from tryon.ui import theme
 from tryon.ui.layout import Area
 
@@ -23,9 +24,8 @@ _WHOLE_WINDOW = (
 )
 
 
-def printable(text: str) -> str:
-    """File names can hold line breaks, and bytes that are not text."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT])
+def legible(text: str) -> str:
+    return printable(text, _LONGEST_TEXT, stand_in=" ")
 
 
 class Pen:
@@ -109,7 +109,7 @@ class Pen:
         imgui.get_window_draw_list().add_text(font, pixels, corner, colour, text)
 
     def _fit(self, text: str, font: imgui.ImFont, pixels: int, room: float) -> tuple[str, float]:
-        whole = shown = text if font is self.fonts.icons else printable(text)
+        whole = shown = text if font is self.fonts.icons else legible(text)
         imgui.push_font(font, pixels)
         while (width := imgui.calc_text_size(shown).x) > room and whole:
             whole = whole[: min(len(whole) - 1, int(len(whole) * room / width) + 2)]
@@ -118,7 +118,7 @@ class Pen:
         return shown, width
 
     def _wrap(self, text: str, pixels: int, width: float) -> tuple[str, float]:
-        text = printable(text)
+        text = legible(text)
         imgui.push_font(self.fonts.regular, pixels)
         height = imgui.calc_text_size(text, False, width).y
         imgui.pop_font()

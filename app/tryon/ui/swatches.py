@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 
 from tryon.glasses.finishes import LENS_STYLES
 from tryon.glasses.model import Glasses, Role
-from tryon.glasses.surface import Color, Surface
+from tryon.glasses.surface import Color, Surface, srgb_from_linear
 from tryon.ui import theme
 from tryon.ui.kit import Kit
 from tryon.ui.layout import Area
@@ -135,5 +135,5 @@ def _lens(name: str | None) -> Swatch:
 
 
 def _packed(linear: Color | np.ndarray, brightness: float = 1.0) -> int:
-    red, green, blue = (round(255 * min(channel * brightness, 1.0) ** (1 / 2.2)) for channel in linear)
+    red, green, blue = (round(255 * level) for level in srgb_from_linear(np.multiply(linear, brightness)))
     return theme.colour(red << 16 | green << 8 | blue)

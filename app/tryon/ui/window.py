@@ -18,7 +18,7 @@ from tryon.ui.keys import handle_keys
 from tryon.ui.kit import Kit
 from tryon.ui.layout import lay_out, unit_for
 from tryon.ui.panel import Panel
-from tryon.ui.pen import printable
+from tryon.ui.pen import legible
 from tryon.ui.screen import clear_page
 from tryon.ui.stage import Stage
 from tryon.ui.view import Page, View
@@ -84,7 +84,7 @@ class Window:
         with view.kit.page(width, height, unit_for(width, height, room.settings.current.larger_text)):
             key_held = handle_keys(view)
             self._draw_parts(width, height)
-        view.display.set_title(f"{printable(room.selection.choice.name)} – Try-on")
+        view.display.set_title(f"{legible(room.selection.choice.name)} – Try-on")
         view.display.end_frame()
         self.frames_drawn += 1
         busy = key_held or self._panel.gallery.unfinished

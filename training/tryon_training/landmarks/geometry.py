@@ -11,6 +11,7 @@ from scipy.spatial import Delaunay
 from tryon.tracking import landmarks
 from tryon.tracking.head import BRIDGE, HeadModel, HeadShape, head_model
 from tryon.tracking.rigid import Similarity, fit_similarity, rotation_matrix
+from tryon.tracking.true_size import AVERAGE_PD
 
 FLIP = np.array([1.0, -1.0, -1.0])
 """Takes picture coordinates, with depth, to view space and back."""
@@ -23,7 +24,6 @@ _MOST_YAW = math.radians(85)
 _FRONTAL = math.radians(15)
 _SHAPE_COMPONENTS = 24
 _LANDMARK_NOISE_MM = 1.0
-_AVERAGE_PD_MM = 63.0
 
 
 def fit_head(points: np.ndarray) -> Similarity:
@@ -77,7 +77,7 @@ def average_heads(faces: list[np.ndarray]) -> HeadModel:
     shapes -= shapes[:, BRIDGE, None]
     shapes = np.concatenate([shapes, shapes[:, mirror] * (-1, 1, 1)])
     right, left = shapes[:, landmarks.PUPIL_VERTICES].mean(axis=0)
-    shapes *= _AVERAGE_PD_MM / (left[0] - right[0])
+    shapes *= AVERAGE_PD.mm / (left[0] - right[0])
     mean = shapes.mean(axis=0)
     surface = len(head_model().average.vertices)
 

@@ -9,7 +9,7 @@ import numpy as np
 from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM, Mesh
 from tryon.glasses.alignment.orientation import SAMPLES, Orientation, find_orientation
 from tryon.glasses.alignment.unfolding import Swing, ways_to_open
-from tryon.glasses.geometry import apply, area_vectors, bounds, connected_labels
+from tryon.glasses.geometry import apply, area_vectors, bounds, connected_labels, principal_axes
 
 _MAX_TRIES = 10
 _CELLS = 14
@@ -100,7 +100,7 @@ def _slab_breadth(mesh: Mesh, piece: int) -> float:
     """The second longest extent of a piece that fills its outline, as glasses seen from above don't."""
     own = mesh.piece_of == piece
     samples, _ = mesh.sample(1000, own)
-    axes = np.linalg.eigh(np.cov(samples.T))[1]
-    _, breadth, length = np.ptp(samples @ axes, axis=0)
-    covered = np.abs(area_vectors(mesh.points, mesh.triangles[own]) @ axes[:, 0]).sum()
+    axes = principal_axes(samples)
+    length, breadth, _ = np.ptp(samples @ axes.T, axis=0)
+    covered = np.abs(area_vectors(mesh.points, mesh.triangles[own]) @ axes[2]).sum()
     return float(breadth) if covered > 0.45 * breadth * length else 0.0

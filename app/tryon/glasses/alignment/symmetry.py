@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tryon.glasses.geometry import dots, lengths
+from tryon.glasses.geometry import dots, lengths, principal_axes
 
 _TARGETS, _PROBES, _BATCH = 4000, 300, 15
 _LEAST_WIDTH = 0.45
@@ -27,7 +27,7 @@ class Mirror:
 def find_mirror(samples: np.ndarray) -> Mirror:
     """The file's own axes are preferred, and a plane within a hair of one is taken to be it."""
     centre = samples.mean(axis=0)
-    principal = np.linalg.eigh(np.cov(samples.T))[1].T[::-1]
+    principal = principal_axes(samples)
     length = float(np.ptp(samples @ principal.T, axis=0).max())
     cloud = _Cloud((samples - centre) / length)
 

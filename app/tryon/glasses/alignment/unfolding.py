@@ -13,7 +13,7 @@ import numpy as np
 from tryon.glasses.alignment.mesh import NOMINAL_WIDTH_MM, Mesh
 from tryon.glasses.alignment.orientation import SAMPLES
 from tryon.glasses.alignment.symmetry import find_mirror
-from tryon.glasses.geometry import affine, apply, lengths, rotation_about, unit
+from tryon.glasses.geometry import affine, apply, lengths, principal_axes, rotation_about, unit
 
 _LONGEST_PIECES = 24
 _MOST_PAIRS = 3
@@ -34,7 +34,7 @@ def ways_to_open(mesh: Mesh, among: np.ndarray) -> Iterator[tuple[Swing, Swing]]
     areas = np.bincount(mesh.piece_of, mesh.areas, len(among)) * among
     longest = [int(p) for p in np.argsort(-lengths(high - low) * (areas > 0))[:_LONGEST_PIECES] if areas[p]]
     samples = {piece: mesh.sample(600, mesh.piece_of == piece)[0] for piece in longest}
-    extents = {piece: np.ptp(points @ _axes(points).T, axis=0) for piece, points in samples.items()}
+    extents = {piece: np.ptp(points @ principal_axes(points).T, axis=0) for piece, points in samples.items()}
     size = max(extent[0] for extent in extents.values())
 
     rods = [
@@ -54,7 +54,7 @@ def ways_to_open(mesh: Mesh, among: np.ndarray) -> Iterator[tuple[Swing, Swing]]
         if not broad:
             continue
         front = mesh.sample(SAMPLES, np.isin(mesh.piece_of, broad))[0]
-        width, height, depth = np.ptp(front @ _axes(front).T, axis=0)
+        width, height, depth = np.ptp(front @ principal_axes(front).T, axis=0)
         if height < 0.65 * width and depth < 0.35 * width and 0.45 < extents[first][0] / width < 1.7:
             matrix = _front_space(front, np.vstack([samples[first], samples[second]]))
             loose = among & ~np.isin(np.arange(len(among)), broad)
@@ -66,16 +66,11 @@ def ways_to_open(mesh: Mesh, among: np.ndarray) -> Iterator[tuple[Swing, Swing]]
             )
 
 
-def _axes(points: np.ndarray) -> np.ndarray:
-    """Rows, from the longest."""
-    return np.linalg.eigh(np.cov(points.T))[1].T[::-1]
-
-
 def _front_space(front: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """To nominal millimetres, with x across the front and the sides behind it. y may be up or down."""
     across, centre = find_mirror(front).normal, front.mean(axis=0)
     flat = front - np.outer(front @ across, across)
-    upward = _axes(flat)[0]
+    upward = principal_axes(flat)[0]
     forward = np.cross(across, upward)
     forward *= math.copysign(1, (centre - sides.mean(axis=0)) @ forward)
     linear = (
@@ -112,7 +107,7 @@ def _heading(rod: np.ndarray, hinge: np.ndarray) -> np.ndarray:
 
 
 def _ends(rod: np.ndarray) -> list[np.ndarray]:
-    along = rod @ _axes(rod)[0]
+    along = rod @ principal_axes(rod)[0]
     return [rod[along <= along.min() + 2].mean(axis=0), rod[along >= along.max() - 2].mean(axis=0)]
 
 

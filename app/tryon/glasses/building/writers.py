@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tryon.glasses.surface import Material, Surface
+from tryon.glasses.surface import Material, Surface, srgb_from_linear
 
 Files = dict[Path, bytes]
 _METRES_PER_MM = 0.001
@@ -130,8 +130,7 @@ def _gltf_material(material: Material) -> dict[str, object]:
 
 def _colors(material: Material) -> tuple[str, str]:
     """Diffuse and specular, in sRGB; a metal's highlights have its own colour."""
-    linear = np.array(material.color)
-    diffuse = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    diffuse = srgb_from_linear(material.color)
     first, second = _rows(np.array([diffuse, diffuse if material.metallic else [_SHEEN] * 3]), 3)
     return first, second
 

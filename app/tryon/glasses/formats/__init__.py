@@ -8,15 +8,17 @@ import numpy as np
 
 from tryon.errors import InputError
 from tryon.files import require_file
-from tryon.glasses.formats.folder import ModelFolder, printable
+from tryon.glasses.formats.folder import ModelFolder
 from tryon.glasses.formats.limits import MAX_COORDINATE, MAX_FILE_BYTES, BadModel
 from tryon.glasses.surface import Scene, Surface
+from tryon.printable import printable
 
 # A reader is imported only when its format is met.
 _READERS = {
     ".obj": ("obj", "read_obj"),
     ".wrl": ("vrml", "read_vrml"),
     ".wrz": ("vrml", "read_vrml"),
+    ".wrl.gz": ("vrml", "read_vrml"),
     ".vrml": ("vrml", "read_vrml"),
     ".glb": ("gltf", "read_gltf"),
     ".gltf": ("gltf", "read_gltf"),
@@ -55,7 +57,7 @@ def read_scene(path: Path, folder: ModelFolder | None = None) -> Scene:
 
 
 def _suffix(path: Path) -> str:
-    return ".wrz" if path.name.lower().endswith(".wrl.gz") else path.suffix.lower()
+    return ".wrl.gz" if path.name.lower().endswith(".wrl.gz") else path.suffix.lower()
 
 
 def _checked(surface: Surface) -> Surface:

@@ -86,8 +86,3 @@ class ModelFolder:
             return path if path.is_file() else None
         except (OSError, ValueError):
             return None
-
-
-def printable(text: str, limit: int = 300) -> str:
-    """Text from a file, made safe to show on one line of a terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text[:limit])
