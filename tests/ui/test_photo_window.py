@@ -1,5 +1,6 @@
 """The window on the demo portrait, as a newcomer with no camera meets it."""
 
+import gzip
 import json
 import shutil
 
@@ -190,6 +191,13 @@ def test_a_dropped_model_is_worn_and_reloads_when_saved(window, tmp_path):
     shutil.copy(MODELS / "thick-square" / "thick-square.obj", model)
     window.until("selection.look(0).glasses is not old")
     assert differ(before, window.around_eyes())
+
+
+def test_a_dropped_model_may_be_gzipped_vrml(window, tmp_path):
+    model = tmp_path / "packed.WRL.gz"
+    model.write_bytes(gzip.compress(min(MODELS.glob("*/*.wrl")).read_bytes()))
+    window.drop(model)
+    window.until("selection.choice.name == 'packed' and selection.look(0)")
 
 
 def test_a_bad_file_changes_nothing_and_a_video_opens_from_the_menu(window):

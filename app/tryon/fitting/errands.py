@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from tryon.errors import TryonError
+from tryon.errors import InputError, TryonError
 
 Result = TypeVar("Result")
 Failed = Callable[[TryonError], None]
@@ -53,6 +53,9 @@ class Errands:
                 result = future.result()
             except TryonError as error:
                 failed(error)
+            except OSError as error:
+                cause = f"cannot be used ({error.strerror or error})"
+                failed(InputError(error.filename or "A file", cause, "Check its name and its permissions."))
             else:
                 done(result)
         return any_finished

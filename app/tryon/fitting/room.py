@@ -21,7 +21,7 @@ from tryon.fitting.saving import Saver
 from tryon.fitting.selection import Selection
 from tryon.fitting.shelf import Shelf
 from tryon.glasses.catalogue import Entry
-from tryon.glasses.formats import MODEL_SUFFIXES
+from tryon.glasses.formats import MODEL_SUFFIXES, is_model
 from tryon.glasses.look import Look
 from tryon.glasses.model import Glasses
 from tryon.media.kinds import PHOTO_SUFFIXES, VIDEO_SUFFIXES
@@ -146,7 +146,7 @@ class Room:
         """A model is put on, and a photo or a video replaces the camera."""
         if self.kiosk:
             return
-        if path.suffix.lower() in MODEL_SUFFIXES:
+        if is_model(path):
             self.notices.say(f"Loading {path.name}…", Tone.HINT, math.inf)
             self._errands.run(partial(self.shelf.fetch, path), lambda loaded: self._wear_new(*loaded))
         elif path.suffix.lower() in OPENED_SUFFIXES:

@@ -12,7 +12,7 @@ from imgui_bundle import imgui
 from imgui_bundle import portable_file_dialogs as dialogs
 
 from tryon.fitting.room import OPENED_SUFFIXES
-from tryon.glasses.formats import MODEL_SUFFIXES
+from tryon.glasses.formats import is_model
 from tryon.media.kinds import is_video
 from tryon.ui import theme
 from tryon.ui.kit import Kit
@@ -98,6 +98,6 @@ class Browser:
 def _icon(name: str, is_file: bool) -> str:
     if not is_file:
         return icons.ICON_FA_FOLDER
-    if name.lower().endswith(tuple(MODEL_SUFFIXES)):
+    if is_model(Path(name)):
         return icons.ICON_FA_GLASSES
     return icons.ICON_FA_FILM if is_video(Path(name)) else icons.ICON_FA_IMAGE
