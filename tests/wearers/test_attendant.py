@@ -8,6 +8,7 @@ from tryon.errors import TryonError
 from tryon.tracking.options import KnownPd
 from tryon.wearers import attendant as attending
 from tryon.wearers.attendant import Attendant, Sight
+from tryon.wearers.face_model import FaceModel
 from tryon.wearers.histograms import from_bytes
 from tryon.wearers.profile import Profile, Status
 from tryon.wearers.store import WearerStore
@@ -191,3 +192,14 @@ def test_damaged_histograms_are_reported_once(eileen, mirror):
     with pytest.raises(TryonError, match="damaged"):
         mirror.watch("eileen")
     assert mirror.watch("eileen") == Status(everyone=(eileen,))
+
+
+def test_a_change_to_the_store_does_not_have_every_sitting_worked_out_again(eileen, mirror, monkeypatch):
+    mirror.watch("eileen")
+    WearerStore().change(eileen.id, {"height_mm": 3.0})
+    sizes, signatures = [], FaceModel.signatures
+    monkeypatch.setattr(
+        FaceModel, "signatures", lambda model, views: sizes.append(len(views)) or signatures(model, views)
+    )
+    assert mirror.watch("eileen", face_id=1).suggestion.id == eileen.id
+    assert sizes and set(sizes) <= set(attending.VIEWS_AT_EACH_TRY)

@@ -212,18 +212,21 @@ class Attendant:
         stamp = self._store.stamp()
         if stamp == self._stamp and not written:
             return
+        earlier, before = self._gallery, self._everyone.keys()
         self._stamp, self._gallery, self._gallery_is_stale = stamp, None, True
         self._everyone = {wearer.id: wearer for wearer in self._store.wearers()}
+        if before <= self._everyone.keys():  # Nothing of a forgotten face may stay in memory either.
+            self._gallery = earlier
         if self._signed_in not in self._everyone:
             self._unsaved = {}
             self._let_go()
 
     def _identify(self, views: np.ndarray) -> int | None:
         if self._gallery_is_stale:
-            self._gallery_is_stale = False
+            earlier, self._gallery, self._gallery_is_stale = self._gallery, None, False
             try:
                 sittings = [(owner, from_bytes(stored)) for owner, stored in self._store.sittings()]
             except ValueError as error:
                 raise DamagedStore(self._store.path) from error
-            self._gallery = Gallery(face_model(), sittings) if sittings else None
+            self._gallery = Gallery(face_model(), sittings, earlier) if sittings else None
         return self._gallery.identify(views) if self._gallery else None

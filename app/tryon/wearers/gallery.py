@@ -1,5 +1,6 @@
 """Tells which of the enrolled a face is, or that it is none of them."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,10 +17,20 @@ class Match(NamedTuple):
 class Gallery:
     """A sitting is its owner's number, and the (views, length) histograms taken at one time."""
 
-    def __init__(self, model: FaceModel, sittings: Sequence[tuple[int, np.ndarray]]) -> None:
+    def __init__(
+        self, model: FaceModel, sittings: Sequence[tuple[int, np.ndarray]], earlier: "Gallery | None" = None
+    ) -> None:
+        """Sittings that an `earlier` gallery of this model holds too are not worked out again."""
         self._model = model
         self._owners = [owner for owner, _ in sittings]
-        self._templates = np.stack([template(model.signatures(views)) for _, views in sittings])
+        self._digests: list[bytes] = [hashlib.sha256(views.tobytes()).digest() for _, views in sittings]
+        known = dict(zip(earlier._digests, earlier._templates, strict=True)) if earlier else {}
+        self._templates: np.ndarray = np.stack(
+            [
+                known[digest] if digest in known else template(model.signatures(views))
+                for digest, (_, views) in zip(self._digests, sittings, strict=True)
+            ]
+        )
 
     def nearest(self, views: np.ndarray) -> Match:
         """The best match for one or more views of one face, however poor."""
