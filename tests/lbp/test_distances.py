@@ -13,16 +13,16 @@ from tryon.lbp.distances import chi_squared, g_statistic, log_likelihood
 DISTANCES = [chi_squared, g_statistic, log_likelihood]
 
 
-def test_chi_squared_on_paper():
+def test_chi_squared_on_a_tiny_case():
     assert chi_squared([[3, 1, 0, 0]], [[1, 1, 2, 0], [3, 1, 0, 0]]).tolist() == [[4 / 4 + 4 / 2, 0]]
 
 
-def test_log_likelihood_on_paper():
+def test_log_likelihood_on_a_tiny_case():
     distances = log_likelihood([[3, 1, 0]], [[0.5, 0.25, 0.25], [1, 0, 0]], floor=0.01)
     np.testing.assert_allclose(distances, [[3 * log(2) + log(4), log(100)]], rtol=1e-6)
 
 
-def test_g_statistic_on_paper():
+def test_g_statistic_on_a_tiny_case():
     # Against [0, 2]: cells 2 × 2 ln 2, rows and columns as much each, and a total of 4 ln 4.
     np.testing.assert_allclose(g_statistic([[2, 0]], [[0, 2], [5, 0]]), [[8 * log(2), 0]], atol=1e-12)
 

@@ -14,12 +14,12 @@ from tryon.lbp.histograms import (
 CODES = np.uint8([[0, 0, 1, 2], [0, 1, 2, 2]])
 
 
-def test_a_grid_on_paper():
+def test_a_grid_on_a_tiny_case():
     assert grid_histograms(CODES, 3, (1, 2)).tolist() == [[3, 1, 0], [0, 1, 3]]
     assert grid_histograms(CODES, 3, 2).tolist() == [[2, 0, 0], [0, 1, 1], [1, 1, 0], [0, 0, 2]]
 
 
-def test_lbpv_on_paper():
+def test_lbpv_on_a_tiny_case():
     votes = np.float32([[1, 2, 4, 8], [16, 32, 64, 0.5]])
     assert grid_histograms(CODES, 3, 1, votes).tolist() == [[19, 36, 72.5]]
 

@@ -48,7 +48,7 @@ def without_ties(grey, points, radius):
     return inner((abs(neighbours(grey, points, radius) - grey) > 0.005).all(axis=0), radius)
 
 
-def test_the_3x3_code_on_paper():
+def test_the_3x3_code_on_a_tiny_case():
     # Clockwise from the top left: 6 5 2 1 7 8 9 7 against 6 is 1000 1111.
     assert basic_lbp(picture([6, 5, 2], [7, 6, 1], [9, 8, 7])).tolist() == [[0b10001111]]
 
@@ -68,7 +68,7 @@ def test_variance_is_scikit_images(points, radius):
     np.testing.assert_allclose(local_variance(GREY, points, radius), theirs, rtol=1e-4, atol=0.01)
 
 
-def test_variance_on_paper():
+def test_variance_on_a_tiny_case():
     # 2, 4, 6 and 8 lie 3, 1, 1 and 3 from their mean.
     assert local_variance(picture([0, 4, 0], [6, 99, 2], [0, 8, 0]), 4).tolist() == [[5.0]]
 
@@ -91,7 +91,7 @@ def test_each_uniform_code_has_a_bin_and_the_rest_share_the_last(points):
     assert (bins[~uniform] == last).all()
 
 
-def test_cs_lbp_on_paper():
+def test_cs_lbp_on_a_tiny_case():
     # Right less left is 3, and top less bottom is 2.
     cross = picture([0, 12, 0], [20, 99, 23], [0, 10, 0])
     assert [centre_symmetric_lbp(cross, 4, 1, t).item() for t in (0, 2, 2.55, 3, 3.5)] == [3, 3, 1, 1, 0]
@@ -107,7 +107,7 @@ def test_cs_lbp_follows_its_formula(points, radius):
     assert np.array_equal(centre_symmetric_lbp(GREY, points, radius, padded=True), expected)
 
 
-def test_mlbp_on_paper():
+def test_mlbp_on_a_tiny_case():
     # Neighbours of 10, 20 and 30 reach one, one and two of the centres 5, 25 and 35.
     colour = np.tile(np.uint8([10, 20, 30]), (3, 3, 1))
     colour[1, 1] = 5, 25, 35

@@ -41,7 +41,7 @@ GOLDEN_LOOKS = {
 
 
 def on_portrait(pixels=None, **options):
-    """The demo portrait at twice its size, with a pose set by hand rather than tracked."""
+    """The demo portrait at twice its size, with a fixed pose rather than a tracked one."""
     pixels = portrait.moved((160, 120), 2.0, size=(320, 280))[0] if pixels is None else pixels
     face = replace(face_at((0.5, 15, -715), pitch=2, roll=-3.2), head=GOLDEN_HEAD)
     return scene(face, pixels=pixels, **options)

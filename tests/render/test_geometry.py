@@ -1,4 +1,4 @@
-"""Where things land, and what hides them, against the pinhole camera worked by hand."""
+"""Where things land, and what hides them, against the pinhole camera's own formula."""
 
 from dataclasses import replace
 
