@@ -100,3 +100,9 @@ def test_real_traces_build_and_agree_with_their_own_records(data, tmp_path, styl
         lens = shapely.MultiPoint(points[points[:, 0] > 0]).convex_hull
         assert lens.bounds[2] - lens.bounds[0] == pytest.approx(width, abs=0.5)
         assert lens.length == pytest.approx(perimeter, rel=0.01)
+
+
+def test_a_utf16_trace_is_refused_by_name(tmp_path):
+    (tmp_path / "job.oma").write_text("TRCFMT=1;8;E;R;F\nR=" + "2500;" * 8, "utf-16")
+    with pytest.raises(InputError, match=r"UTF-16\. Save it as UTF-8"):
+        read_trace(tmp_path / "job.oma")

@@ -32,6 +32,8 @@ def read_trace(path: Path) -> Trace:
     require_file(path, "an OMA lens trace", MAX_BYTES)
     # Only ASCII records are used; names in other records may be in any code page.
     text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0".join("TRCFMT") in text.upper():
+        raise InputError(path, "the text is UTF-16", "Save it as UTF-8.")
     try:
         return parse_trace(text)
     except ValueError as error:

@@ -12,7 +12,14 @@ from dataclasses import replace
 import numpy as np
 
 from tryon.glasses.formats.folder import ModelFolder
-from tryon.glasses.formats.limits import MAX_NODES, MAX_SURFACES, MAX_TRIANGLES, BadModel, check_limit
+from tryon.glasses.formats.limits import (
+    MAX_NODES,
+    MAX_SURFACES,
+    MAX_TRIANGLES,
+    BadModel,
+    check_limit,
+    refuse_utf16,
+)
 from tryon.glasses.formats.mtl import read_materials
 from tryon.glasses.formats.numbers import read_numbers
 from tryon.glasses.formats.polygons import Polygons, polygon_surface
@@ -24,6 +31,7 @@ _SPACE, _SLASH = ord(" "), ord("/")
 
 
 def read_obj(content: bytes, folder: ModelFolder) -> list[Surface]:
+    refuse_utf16(content)
     lines = _Lines(content)
     counts, face_lines, (point_of, uv_of, normal_of) = _faces(lines)
     if not len(counts):
