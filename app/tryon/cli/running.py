@@ -3,13 +3,13 @@
 import io
 import logging
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import typer
 
+from tryon.cli.stopping import Stopping
 from tryon.errors import InputError, TryonError, remedy_for_missing_library
 
 log = logging.getLogger("tryon")
@@ -48,37 +48,37 @@ def run(app: typer.Typer) -> None:
     for package in ("tryon", "tryon_training"):
         logging.getLogger(package).addHandler(handler)
         logging.getLogger(package).setLevel(logging.INFO)
-    # A polite kill then unwinds like Ctrl-C, which removes unfinished files.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stopping = Stopping()
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     # A name that the terminal cannot spell must not end the run.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
-    except SystemExit as ending:
-        if ending.code == _INTERRUPTED:
+    except BaseException as error:
+        stopping.finish()
+        if stopping.asked and not (isinstance(error, SystemExit) and not error.code):
             log.error("Stopped. No file was left half-written.")
-        raise
-    except (TryonError, ImportError, MemoryError, OSError) as error:
-        log.error("%s", _explained(error))
-        sys.exit(1)
-    except Exception as error:
-        if "Insufficient memory" not in str(error):  # OpenCV's way of saying so.
+            sys.exit(_INTERRUPTED)
+        if (line := _explained(error)) is None:
             raise
-        log.error("%s", _explained(MemoryError()))
+        log.error("%s", line)
         sys.exit(1)
 
 
-def _explained(error: Exception) -> str:
-    if isinstance(error, MemoryError):
+def _explained(error: BaseException) -> str | None:
+    """None for an exit, or for a fault of the program's own."""
+    if isinstance(error, TryonError):
+        return str(error)
+    if isinstance(error, MemoryError) or "Insufficient memory" in str(error):  # As OpenCV puts it.
         return "There is not enough memory. Close other programs, or use a smaller file."
     if isinstance(error, OSError):
         where = error.filename or "Input or output"
         return f"{where}: {error.strerror or error}. Check the permissions and the free disk space."
-    if isinstance(error, ImportError):
+    # Uninstalling a second OpenCV wheel leaves the first one's folder hollow.
+    if isinstance(error, ImportError) or str(error).startswith("module 'cv2' has no attribute"):
         cause = str(error).strip().splitlines()[0]
         if remedy := remedy_for_missing_library(cause):
             return f"A system library is missing ({cause}). {remedy}"
         return f"The installation is incomplete ({cause}). Run `tryon doctor`."
-    return str(error)
+    return None
