@@ -14,8 +14,8 @@ def save_clip(path, pictures, times=None, sound=None, rotation=0, options=None):
     with av.open(str(path), "w", options=options or {}) as container:
         container.metadata["location"] = "+48.8584+002.2945/"
         video = container.add_stream("libx264", rate=25, options={"crf": "8", "preset": "ultrafast"})
-        video.height, video.width = pictures[0].shape[:2]
-        video.pix_fmt = "yuv444p"
+        video.codec_context.height, video.codec_context.width = pictures[0].shape[:2]
+        video.codec_context.pix_fmt = "yuv444p"
         video.codec_context.time_base = MILLISECOND
         if rotation:
             video.set_display_rotation(rotation)

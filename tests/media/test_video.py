@@ -47,7 +47,7 @@ def test_a_copy_keeps_uneven_timing_and_sound_and_plays_in_a_browser(tmp_path, n
     assert np.abs(frames[0].pixels[:121, :161].astype(int) - PICTURE).mean() < 4
     with av.open(str(result)) as container:
         video, audio = container.streams.video[0], container.streams.audio[0]
-        assert (video.codec_context.name, video.pix_fmt, audio.codec_context.name) == (
+        assert (video.codec_context.name, video.codec_context.pix_fmt, audio.codec_context.name) == (
             "h264",
             "yuv420p",
             "aac",

@@ -27,13 +27,13 @@ class SoundTrack:
         stream = next((stream for stream in source.streams.audio if stream.codec_context), None)
         if stream is None:
             raise self._unreadable()
-        codec = stream.codec_context.name
-        if codec == "aac" or (codec.startswith("mp3") and stream.rate >= _LOWEST_MP3_RATE):
+        codec = stream.codec_context
+        if codec.name == "aac" or (codec.name.startswith("mp3") and codec.sample_rate >= _LOWEST_MP3_RATE):
             self._packets = self._copied(stream, target.add_stream_from_template(stream))
         else:
-            layout = "mono" if stream.channels == 1 else "stereo"
+            layout = "mono" if codec.layout.nb_channels == 1 else "stereo"
             self._packets = self._encoded(stream, target.add_stream("aac", rate=_SAMPLE_RATE, layout=layout))
-        self._timeline = Timeline(start_time, _AAC_FRAME_SAMPLES / max(stream.rate, _SAMPLE_RATE))
+        self._timeline = Timeline(start_time, _AAC_FRAME_SAMPLES / max(codec.sample_rate, _SAMPLE_RATE))
 
     def copy_until(self, time: float) -> None:
         while self._reached <= time and (packet := self._next_packet()) is not None:

@@ -103,7 +103,7 @@ class VideoSource(Source):
         from tryon.media.video import VideoReader
 
         reader = VideoReader(self._path, max_side=MOVING_SIDE)
-        reader.stream.thread_count = _DECODING_THREADS
+        reader.stream.codec_context.thread_count = _DECODING_THREADS
         return reader
 
     def _run(self, deliver: Deliver) -> None:

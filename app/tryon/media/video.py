@@ -51,13 +51,15 @@ class VideoReader:
         except InputError:
             self.close()
             raise
-        self.stream.thread_type = "AUTO"
+        self.stream.codec_context.thread_type = "AUTO"
         rates = [self.stream.average_rate, self.stream.guessed_rate]
         if self._container.format.name == "avi":  # Its average counts the empty frames too.
             rates.reverse()
-        self.rate: Fraction = rates[0] or rates[1] or _USUAL_RATE
+        rate = rates[0] or rates[1] or _USUAL_RATE
+        self.rate = Fraction(rate.numerator, rate.denominator)
         self.start_time = float((self.stream.start_time or 0) * (self.stream.time_base or 0))
         self._converter = VideoReformatter()
+        self._mirrored: bool | None = None
 
     @property
     def frame_count(self) -> int | None:
@@ -89,7 +91,7 @@ class VideoReader:
         stream = self._container.streams.best("video")
         if not isinstance(stream, av.VideoStream) or stream.codec_context is None:
             raise InputError(self.path, "it holds no pictures that can be decoded", "Export it as H.264 MP4.")
-        if max(stream.width, stream.height) > MAX_SIDE:
+        if max(stream.codec_context.width, stream.codec_context.height) > MAX_SIDE:
             raise InputError(self.path, f"it is over {MAX_SIDE} pixels on a side", "Scale it down.")
         if is_cut_off(self._container, self.path):
             raise self._damaged()
@@ -122,8 +124,10 @@ class VideoReader:
     def _upright(self, picture: av.VideoFrame) -> np.ndarray:
         width = round(picture.width * (self.stream.sample_aspect_ratio or 1))
         size = fitted_size((width, picture.height), self._max_side)
-        pixels = self._converter.reformat(picture, *size, format="bgr24", threads=1).to_ndarray()
-        if _is_mirrored(picture):  # The rotation then stands for a turn that follows this flip.
+        pixels: np.ndarray = self._converter.reformat(picture, *size, format="bgr24", threads=1).to_ndarray()
+        if self._mirrored is None:  # Asked once: reading side data keeps a picture in memory until collected.
+            self._mirrored = _is_mirrored(picture)
+        if self._mirrored:  # The rotation then stands for a turn that follows this flip.
             pixels = cv2.flip(pixels, 0)
         turn = _TURNS.get(round(picture.rotation) % 360)
         return np.ascontiguousarray(pixels) if turn is None else cv2.rotate(pixels, turn)

@@ -39,9 +39,10 @@ class VideoWriter:
         self._container = container
         settings = LEAN_SETTINGS if lean else ENCODER_SETTINGS
         self._stream = container.add_stream("libx264", rate=rate, options=dict(settings))
-        self._stream.time_base = self._stream.codec_context.time_base = _TICK
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.thread_type = "SLICE" if lean else "AUTO"
+        self._codec = self._stream.codec_context
+        self._stream.time_base = self._codec.time_base = _TICK
+        self._codec.pix_fmt = "yuv420p"
+        self._codec.thread_type = "SLICE" if lean else "AUTO"
         self._tag_colours(original)
         self._converter = VideoReformatter()
         self._last_tick = -1
@@ -54,13 +55,13 @@ class VideoWriter:
         if height % 2 or width % 2:
             even = cv2.copyMakeBorder(even, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
         if self._last_tick < 0:
-            self._stream.height, self._stream.width = even.shape[:2]
+            self._codec.height, self._codec.width = even.shape[:2]
         picture = self._converter.reformat(
             av.VideoFrame.from_numpy_buffer(even, format="bgr24"),
-            self._stream.width,
-            self._stream.height,
+            self._codec.width,
+            self._codec.height,
             "yuv420p",
-            dst_colorspace=_MATRICES.get(self._stream.codec_context.colorspace, Colorspace.ITU601),
+            dst_colorspace=_MATRICES.get(self._codec.colorspace, Colorspace.ITU601),
             dst_color_range=ColorRange.MPEG,
             threads=1,
         )
@@ -77,7 +78,7 @@ class VideoWriter:
 
     def _tag_colours(self, original: VideoReader | None) -> None:
         """The original's tags are kept, so that a player shows both alike, high dynamic range included."""
-        codec = self._stream.codec_context
+        codec = self._codec
         codec.color_range = ColorRange.MPEG
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         if original:
