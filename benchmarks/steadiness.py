@@ -13,7 +13,7 @@ from tryon.media.frame import Frame
 from tryon.tracking.head_pose import apparent_rotation
 from tryon_training.datasets.scenes import Scene, Staging, held_out_scenes
 
-PORTRAITS = 12
+PORTRAITS = 30
 FRAMES = 140
 SETTLING_FRAMES = 20
 RATE = 30

@@ -11,7 +11,7 @@ from tryon.glasses.geometry import apply
 from tryon.glasses.look import Look
 from tryon.glasses.model import Part, Role
 from tryon.glasses.seating import seat
-from tryon.glasses.surface import Material, Scene
+from tryon.glasses.surface import Material
 from tryon.render.optics import magnification
 from tryon.render.srgb import TO_LINEAR
 
@@ -184,9 +184,12 @@ def test_a_lens_of_two_shells_is_no_darker(renderer):
 
 
 @pytest.mark.parametrize("scale", [1e-3, 1.0, 1e4])
-def test_views_of_a_scene_in_any_units_face_the_right_way(renderer, scale):
+def test_views_of_any_size_face_the_right_way(renderer, scale):
     parts = COLOURED_SIDES.glasses.parts
-    shown = Scene(tuple(replace(p.surface, vertices=(p.surface.vertices + 500) * scale) for p in parts))
+    moved = (
+        replace(p, surface=replace(p.surface, vertices=(p.surface.vertices + 500) * scale)) for p in parts
+    )
+    shown = replace(COLOURED_SIDES, glasses=replace(COLOURED_SIDES.glasses, parts=tuple(moved)))
     from_above = renderer.view(shown, (0, 1, 0), 200, 200, up=(0, 0, -1))
     solid = from_above[..., 3] > 128
     right_side, left_side = (centroid(strength_of(from_above[..., 2::-1], c) * solid) for c in (2, 1))

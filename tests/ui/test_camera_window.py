@@ -135,7 +135,9 @@ def test_a_wearer_is_remembered_welcomed_back_and_forgotten(window):
     wait_for(lambda: on_the_disk(liked.encode()))
     assert liked not in (window.folder / "tryon" / "settings.json").read_text()
 
-    window.run("room.remembering.memory.sign_out(); room.notices.dismiss(); scene = lambda n: wall")
+    window.click("sign out")
+    window.until("not room.remembering.wearer")
+    window.run("room.notices.dismiss(); scene = lambda n: wall")
     window.until(f"room.message and room.message.text == {messages.NO_FACE!r}")
     window.run("scene = lambda n: faces[n % 4]")
     window.until("room.message and room.message.text == 'Welcome back, Eileen ##%s?'")

@@ -6,12 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from tryon.glasses.finishes import LENS_STYLES
 from tryon.glasses.geometry import apply
 from tryon.glasses.look import Look
-from tryon.glasses.model import Glasses, Part, Role
+from tryon.glasses.model import Glasses, Role
 from tryon.glasses.seating import Placement, Seating, seat
-from tryon.glasses.surface import Scene
 from tryon.media.frame import Frame
 from tryon.render import studio
 from tryon.render.compositing import composite, soften
@@ -98,14 +96,14 @@ class Renderer:
 
     def view(
         self,
-        shown: Look | Scene,
+        look: Look,
         towards: Sequence[float],
         width: int,
         height: int,
         up: Sequence[float] = (0, 1, 0),
     ) -> np.ndarray:
         """As `thumbnail`, but nearly orthographic, and seen from the direction `towards`."""
-        return self._photograph(shown, towards, up, studio.ORTHOGRAPHIC_DISTANCE_MM, (width, height))
+        return self._photograph(look, towards, up, studio.ORTHOGRAPHIC_DISTANCE_MM, (width, height))
 
     def _patch(self, tracked: TrackedFrame, face: Face, look: Look, earlier: list[Patch]) -> Patch | None:
         frame, camera, scale = tracked.frame, tracked.camera, pixels_per_mm(tracked.camera, face)
@@ -141,24 +139,20 @@ class Renderer:
 
     def _photograph(
         self,
-        shown: Look | Scene,
+        look: Look,
         towards: Sequence[float],
         up: Sequence[float],
         distance_mm: float,
         size: tuple[int, int],
     ) -> np.ndarray:
-        if isinstance(shown, Look):
-            parts, material, lens = shown.glasses.parts, shown.material, shown.lens
-        else:
-            parts = tuple(Part(surface, Role.FRONT) for surface in shown.surfaces)
-            material, lens = lambda own: own, LENS_STYLES["clear"]
+        parts = look.glasses.parts
         points = np.vstack([part.surface.vertices for part in parts])
         placement = studio.normalising(points)
         shot = studio.studio_shot(apply(placement, points), towards, up, distance_mm, size)
         samples = min(max(LARGEST_CANVAS // max(size), 1), 3)
         with self._passes.drawing():
             model = Model(parts)
-            subject = Subject(model, dict.fromkeys(Role, Placement(placement)), material, lens)
+            subject = Subject(model, dict.fromkeys(Role, Placement(placement)), look.material, look.lens)
             layer = self._passes.layer(shot, subject, (), size, samples)
             model.close()
         return studio.cut_out(layer)

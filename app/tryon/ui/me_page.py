@@ -27,6 +27,8 @@ def _draw_own(view: View, column: Area, remembering: Remembering) -> None:
     kit.paragraph(column, _WHAT_IS_KEPT, theme.SMALL + 1, theme.FAINT_INK, gap=16)
     line = column.take_top(44 * unit, 10 * unit)
     if status.wearer:
+        if kit.button("sign out", line.take_right(122 * unit, 8 * unit), "Sign out"):
+            remembering.memory.sign_out()
         if kit.button("forget me", line, "Forget me", icons.ICON_FA_ERASER):
             remembering.forget(status.wearer)
     elif status.progress is not None:
