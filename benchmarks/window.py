@@ -36,7 +36,12 @@ def rows(soak_minutes: float = 0.5) -> Iterator[Row]:
         yield _start_row(run(__file__, "--starts"))
         idle = run(TRIALS, "idle")
         yield Row("Window on a still photo: CPU", f"{idle:.1%} of a core", "", "next to none", idle < 0.02)
-        yield from _memory_rows(run(TRIALS, "memory", clip, soak_minutes), soak_minutes)
+        samples = run(TRIALS, "memory", clip, soak_minutes)
+        if not any(Path(home).rglob("*.mp4")):
+            raise SystemExit(
+                "The memory trial saved no video, so its peak would be too low. Run it for longer."
+            )
+        yield from _memory_rows(samples, soak_minutes)
 
 
 def _frame_rows(ms: dict[str, list[float]]) -> Iterator[Row]:

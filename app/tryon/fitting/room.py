@@ -120,7 +120,7 @@ class Room:
             adjacent = self.selection.adjacent_looks()
             if adjacent != self._adjacent:  # The frame that shows a swap has enough to do.
                 self._adjacent, self._unprepared = adjacent, adjacent[::-1]
-            elif self._unprepared:
+            elif self._unprepared and not renderer.upload(self._unprepared[-1]):
                 renderer.prepare(self._unprepared.pop())
 
     def touched(self) -> None:

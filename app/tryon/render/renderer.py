@@ -60,6 +60,14 @@ class Renderer:
         """Forgets the light of earlier frames, for a new source."""
         self._conditions.reset()
 
+    def upload(self, look: Look) -> bool:
+        """The first half of `prepare`, for a caller with little time. False if it was done already."""
+        needed = look.glasses not in self._models
+        if needed:
+            with self._passes.drawing():
+                self._models[look.glasses]
+        return needed
+
     def prepare(self, look: Look) -> None:
         """Does the uploading and compiling that the first frame with this look would otherwise wait for."""
         variants = {shader_variant(look.material(part.surface.material)) for part in look.glasses.parts}
