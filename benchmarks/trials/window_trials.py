@@ -100,6 +100,8 @@ def memory(clip: str, minutes: str) -> list[tuple[float, float]]:
         swaps = [lambda: view.room.selection.step(1), lambda: view.room.selection.step_colourway(1)] * 5
         script = [view.toggle_recording, *swaps, view.save_video, *[view.compare] * 3, view.save_picture]
         script += [view.go_back, view.go_back, *[view.toggle_explaining] * 2, view.toggle_close_up]
+        while not view.room.inputs.live:  # There is nothing to record until the camera has started.
+            window.step()
         for action in itertools.islice(itertools.cycle(script), round(60 * float(minutes))):
             action()
             until = time.monotonic() + 1

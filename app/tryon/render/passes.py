@@ -29,6 +29,7 @@ Heads = Sequence[tuple[HeadShape, np.ndarray]]
 _STORED_WHITE = 65535 / 2
 """shot.glsl keeps the rest of the range for highlights."""
 _CANVAS_STEP = 64
+_SOLID_SHADERS = ("solid.vert", "solid.frag")
 _KEPT_SAMPLES = 3e6
 _EMPTY = (0.0, 0.0, 0.0, 1.0)
 _COATED = 0.014
@@ -100,6 +101,10 @@ class Passes:
                 f"OpenGL failed with error {error:#x}. Close other programs, or update its driver."
             )
 
+    def has_drawn(self, material: Material) -> bool:
+        """Whether its shader is compiled."""
+        return (*_SOLID_SHADERS, *_shader_variant(material)) in self._programs
+
     def layer(self, shot: Shot, subject: Subject, heads: Heads, size: tuple[int, int], samples: int) -> Layer:
         """Draws at `size`, with `samples` × `samples` for each pixel, leaving out what heads hide."""
         width, height = size[0] * samples, size[1] * samples
@@ -167,11 +172,11 @@ class Passes:
                 "colour_and_opacity": (*material.color, material.opacity),
                 "metallic_and_roughness": (material.metallic, material.roughness),
             }
-            defines = shader_variant(material)
+            defines = _shader_variant(material)
             if "TEXTURED" in defines:
                 self._patterns[None if material.mottle else material].bind(0)
                 uniforms |= {"mottled": [material.mottle is not None], "mottle": material.mottle or (0, 0, 0)}
-            self._programs[("solid.vert", "solid.frag", *defines)].use(**uniforms)
+            self._programs[(*_SOLID_SHADERS, *defines)].use(**uniforms)
             _draw(piece)
 
     def _draw_lenses(self, subject: Subject, pieces: list[Piece]) -> None:
@@ -196,7 +201,7 @@ class Passes:
         GL.glDisable(GL.GL_STENCIL_TEST)
 
 
-def shader_variant(material: Material) -> tuple[str, ...]:
+def _shader_variant(material: Material) -> tuple[str, ...]:
     textured = material.mottle is not None or material.texture is not None
     return ("CLEAR",) * (material.opacity < 1) + ("TEXTURED",) * textured
 

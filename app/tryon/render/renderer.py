@@ -16,7 +16,7 @@ from tryon.render.compositing import composite, soften
 from tryon.render.conditions import ConditionsFollower
 from tryon.render.meshes import Model
 from tryon.render.optics import refract
-from tryon.render.passes import LARGEST_CANVAS, Heads, Passes, Subject, shader_variant
+from tryon.render.passes import LARGEST_CANVAS, Heads, Passes, Subject
 from tryon.render.patch import GRID, Patch, Rectangle
 from tryon.render.resources import Store
 from tryon.render.sampling import sampling
@@ -40,7 +40,7 @@ class Renderer:
     def __init__(self) -> None:
         self._passes = Passes()
         self._conditions = ConditionsFollower()
-        self._rehearsed: set[tuple[str, ...]] = set()
+        self._rehearsed = False
         self._models: Store[Glasses, Model] = Store(lambda glasses: Model(glasses.parts), _KEPT_PAIRS)
         self._shadows: Store[Look, Shadow] = Store(
             lambda look: Shadow(self._passes, self._subject(look)), _KEPT_PAIRS
@@ -70,11 +70,11 @@ class Renderer:
 
     def prepare(self, look: Look) -> None:
         """Does the uploading and compiling that the first frame with this look would otherwise wait for."""
-        variants = {shader_variant(look.material(part.surface.material)) for part in look.glasses.parts}
-        if not variants <= self._rehearsed:
+        solids = (part.surface.material for part in look.glasses.parts if part.role is not Role.LENS)
+        if not (self._rehearsed and all(self._passes.has_drawn(look.material(own)) for own in solids)):
             # Drivers and numba compile on first use, so it takes a real frame, however small.
             self.patches(_rehearsal(), look)
-            self._rehearsed |= variants
+            self._rehearsed = True
         elif _colours_of(look) not in self._shadows:
             with self._passes.drawing():
                 self._shadows[_colours_of(look)]
