@@ -22,7 +22,7 @@ class Recipe:
     eye: Schedule
 
 
-ON_CPU = Recipe(face=Schedule(2_400_000, 128), eye=Schedule(3_000_000, 256))
+ON_CPU = Recipe(face=Schedule(4_000_000, 128), eye=Schedule(5_000_000, 256))
 ON_GPU = Recipe(face=Schedule(60_000_000, 2048), eye=Schedule(50_000_000, 4096))
 
 
