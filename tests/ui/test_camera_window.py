@@ -94,7 +94,7 @@ def test_a_head_turn_is_scrubbed_in_another_pair_and_saved(window):
     [video] = wait_for(lambda: list((window.folder / "Videos" / "Try-on").glob("[!.]*")))
     assert window.ask("selection.choice.name") in video.name
     with av.open(str(video)) as container:
-        assert container.streams.video[0].codec.name == "h264"
+        assert container.streams.video[0].codec_context.name == "h264"
         assert len(list(container.decode(video=0))) == window.ask("len(room.activity.recording)")
     window.click("done")
     assert window.ask("room.shown is room.inputs.live")

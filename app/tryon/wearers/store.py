@@ -136,7 +136,9 @@ class WearerStore:
                 yield None
                 return
             address = f"{self.path.absolute().as_uri()}?mode=rw"
-            connection = sqlite3.connect(address, _SECONDS_TO_WAIT_FOR_A_LOCK, isolation_level=None, uri=True)
+            connection = sqlite3.connect(
+                address, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK, isolation_level=None, uri=True
+            )
             with closing(connection) as database:
                 # A write-ahead log, or a temporary file, would keep what has been erased.
                 for setting in ("secure_delete = ON", "temp_store = MEMORY", "foreign_keys = ON"):
