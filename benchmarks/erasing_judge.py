@@ -16,6 +16,7 @@ import transformers
 from measuring import data_folder
 from tryon.caching import DiskCache
 from tryon.parsing.band import Band
+from tryon_training.precision import fast_type
 
 MODEL = "facebook/dinov2-small"
 SIZE = (224, 112)
@@ -41,7 +42,7 @@ def blurred(band: np.ndarray, spans: float) -> np.ndarray:
 class GlassesJudge:
     def __init__(self) -> None:
         transformers.logging.disable_progress_bar()
-        self._type = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        self._type = fast_type(torch.device("cpu"))
         self._model = transformers.AutoModel.from_pretrained(MODEL, dtype=self._type).eval()
         key = f"{MODEL} {SIZE} {SPANS_ACROSS} {EACH_KIND}".encode()
         if (stored := _CACHE.get(key)) is None:

@@ -1,5 +1,7 @@
+import itertools
 import json
 import math
+import operator
 import shutil
 import subprocess
 import sys
@@ -11,7 +13,8 @@ import pytest
 
 import portrait
 from tryon.detection.finder import FaceFinder
-from tryon.locations import DEMO_PORTRAIT
+from tryon.errors import InputError
+from tryon.locations import ASSETS, DEMO_PORTRAIT
 from tryon.tracking.head import average_head, head_model
 from tryon.tracking.landmarks import scheme
 from tryon_training.boosting.data import Sources, load_training_data
@@ -34,6 +37,7 @@ from tryon_training.landmarks.labelling import read_labels
 from tryon_training.landmarks.mesh import MIRROR
 from tryon_training.landmarks.student import Student
 from tryon_training.landmarks.turning import turn_head
+from tryon_training.replay import replayed
 
 RELEASED = Path(__file__).parents[1] / "released"
 HEAD = AverageHead.of(average_head())
@@ -150,7 +154,8 @@ def test_a_hand_is_keyed_out_of_black_or_white_and_a_blank_photo_is_not():
 def test_enlarging_and_orthogonalising_match_pytorchs_own():
     torch = pytest.importorskip("torch")
 
-    from tryon_training.landmarks import augmentation, muon
+    from tryon_training import muon
+    from tryon_training.landmarks import augmentation
 
     matrix = torch.randn(1, 1, 12, 12, generator=torch.manual_seed(0))
     expected = torch.nn.functional.interpolate(matrix, 96, mode="bilinear")
@@ -187,6 +192,37 @@ def test_training_crops_match_the_trackers_and_export_keeps_the_answers(demo_poi
         )
 
 
+def test_a_network_started_from_a_file_answers_as_opencv_does_and_a_wrong_file_is_refused(tmp_path):
+    torch = pytest.importorskip("torch")
+
+    from tryon_training.landmarks import networks
+
+    grey = cv2.cvtColor(portrait.PIXELS, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    crops = np.array([grey[y : y + 32, x : x + 32] for y in range(70, 110, 5) for x in range(180, 240, 8)])
+    crops = (crops[:, None] - crops.mean()) / crops.std()
+    shipped = cv2.dnn.readNetFromONNX(np.fromfile(ASSETS / scheme.EYE_NETWORK, np.uint8))
+    shipped.setInput(crops)
+    expected, network = shipped.forward(), networks.eye_network()
+    networks.start_from(network, ASSETS / scheme.EYE_NETWORK, torch.tensor(crops))
+    for training in (False, True):
+        with torch.no_grad():
+            miss = network.train(training)(torch.tensor(crops)).numpy() - expected
+        assert (np.abs(miss).mean(axis=0) < 0.05 * expected.std(axis=0)).all()
+    (tmp_path / "text.onnx").write_text("not a network")
+    for wrong in (ASSETS / scheme.FACE_NETWORK, tmp_path / "text.onnx"):
+        with pytest.raises(InputError, match="not a network of Try-on's shape"):
+            networks.start_from(network, wrong, torch.tensor(crops))
+
+
+def test_replayed_batches_come_as_often_as_asked_and_far_apart():
+    stream = replayed(itertools.count(1).__next__, operator.neg, uses=3)
+    drawn = list(itertools.islice(stream, 600))
+    for batch in range(1, 100):
+        places = [place for place, each in enumerate(drawn) if abs(each) == batch]
+        assert [drawn[place] for place in places] == [batch, -batch, batch]
+        assert min(np.diff(places)) > 20
+
+
 def test_the_optimiser_fits_a_tiny_set_and_resumes_after_a_stop(data, tmp_path, monkeypatch):
     import torch
 
@@ -195,7 +231,7 @@ def test_the_optimiser_fits_a_tiny_set_and_resumes_after_a_stop(data, tmp_path, 
     torch.manual_seed(0)
     crops, targets, steps = torch.randn(16, 1, 32, 32), torch.rand(16, 4), []
 
-    def loss(network, _):
+    def loss(network):
         steps.append(None)
         if len(steps) == 41:
             raise KeyboardInterrupt
@@ -210,7 +246,7 @@ def test_the_optimiser_fits_a_tiny_set_and_resumes_after_a_stop(data, tmp_path, 
     resumed = networks.eye_network()
     fitting.fit(resumed, loss, *job)
     assert len(steps) == 101
-    assert loss(resumed, 0)[1] < 0.02
+    assert loss(resumed)[1] < 0.02
 
 
 def test_retrained_networks_load_in_the_app(labelled, data, command, tmp_path):

@@ -10,7 +10,7 @@ from tryon.locations import DEMO_PORTRAIT
 from tryon.parsing.band import BAND_SIZE
 from tryon.parsing.network import MASKS, OBJECTS, BandReader
 from tryon_training.parser import packs
-from tryon_training.parser.faces import cut_faces, read_wearers
+from tryon_training.parser.faces import cut_faces, read_lenses, read_wearers
 from tryon_training.parser.occluders import cut_occluders, keyed_hand
 from tryon_training.parser.pairs import draw_pairs
 
@@ -71,7 +71,7 @@ def test_a_table_that_does_not_say_is_refused(tmp_path, text):
         read_wearers(tmp_path / "who.csv")
 
 
-def test_the_blur_of_a_batch_is_opencvs():
+def test_the_blur_of_a_batch_is_opencvs_to_the_precision_of_bfloat16():
     from tryon_training.parser.imaging import blur
 
     images, sigmas = torch.rand(2, 1, 40, 50, generator=torch.Generator().manual_seed(0)), (0.8, 2.0)
@@ -79,7 +79,27 @@ def test_the_blur_of_a_batch_is_opencvs():
         blur(images, torch.tensor(sigmas).view(2, 1, 1, 1)), images, sigmas, strict=True
     ):
         theirs = cv2.GaussianBlur(image[0].numpy(), (21, 21), sigma)
-        assert ours[0, 10:-10, 10:-10].numpy() == pytest.approx(theirs[10:-10, 10:-10], abs=1e-4)
+        assert ours[0, 10:-10, 10:-10].numpy() == pytest.approx(theirs[10:-10, 10:-10], abs=0.006)
+
+
+def test_growing_a_mask_is_opencvs_dilation():
+    from tryon_training.parser.imaging import grow
+
+    mask = torch.rand(1, 1, 20, 30, generator=torch.Generator().manual_seed(0))
+    assert np.array_equal(grow(mask, 2)[0, 0], cv2.dilate(mask[0, 0].numpy(), np.ones((5, 5), np.uint8)))
+
+
+def test_labelled_lenses_reach_the_batches(folder, tmp_path):
+    from tryon_training.parser.batches import Batches
+
+    def darkness(rows):
+        (tmp_path / "lenses.csv").write_text(f"Image,Lenses\r\n{rows}")
+        batches = Batches(folder, torch.device("cpu"), read_lenses(tmp_path / "lenses.csv"))
+        return batches.draw(2, 1).darkness.item()
+
+    assert darkness("faces/b.jpg, Dark") > darkness("faces/b.jpg,unsure") == 0 > darkness("other/b.jpg,dark")
+    with pytest.raises(InputError, match="whose lenses are dark"):
+        darkness("faces/b.jpg,brown")
 
 
 def test_samples_differ_from_their_bare_faces_where_the_labels_say(folder):
@@ -87,17 +107,19 @@ def test_samples_differ_from_their_bare_faces_where_the_labels_say(folder):
 
     torch.manual_seed(0)
     batch = Batches(folder, torch.device("cpu")).draw(22, 2)
-    change = (batch.bands - batch.bare).abs().amax(dim=1, keepdim=True)
+    change = (batch.bands[:22] - batch.bare).abs().amax(dim=1, keepdim=True)
+    masks = torch.nn.functional.interpolate(batch.masks[:22], scale_factor=2)
     clear = torch.nonzero(batch.kinds == CLEAR).flatten()
-    assert change[22:].max() < 1e-4 and change[:22][batch.kinds == NONE].max() < 1e-4
+    assert change[batch.kinds == NONE].max() < 1e-4
     assert change[clear][batch.rims[clear] > 0.9].mean() > 8 * change[clear][batch.rims[clear] == 0].mean()
-    assert change[batch.masks[:, OBJECTS, None] == 1].median() < 1e-4
-    on_eyes = (batch.masks[:, :1] + batch.masks[:, OBJECTS, None] + batch.rims)[clear][batch.eyes[clear] == 1]
+    assert change[masks[:, OBJECTS, None] == 1].median() < 1e-4
+    assert batch.zone[batch.rims > 0.9].mean() > 0.99 and not batch.zone[batch.kinds == NONE].any()
+    on_eyes = (masks[:, :1] + masks[:, OBJECTS, None] + batch.rims)[clear][batch.eyes[clear] == 1]
     assert (on_eyes > 0.5).float().mean() > 0.9
 
 
 def test_a_stopped_run_resumes_and_opencv_runs_its_network_as_torch_does(folder, tmp_path, monkeypatch):
-    from tryon_training.parser import network, train
+    from tryon_training.parser import imaging, train
 
     recipe, cpu = (
         train.ParserRecipe(24, minutes=60, batch=4, uses=2, rate=0.01),
@@ -126,7 +148,7 @@ def test_a_stopped_run_resumes_and_opencv_runs_its_network_as_torch_does(folder,
         torch.tensor(band).permute(2, 0, 1)[None] / 255,
     )
     with torch.no_grad():
-        predicted = trainers[-1].network(network.normalised(bands, *network.statistics(bands)))
+        predicted = trainers[-1].network(imaging.normalised(bands, *imaging.statistics(bands)))
     fill = torch.pixel_shuffle(torch.tensor(reading.planes[:12]), 2)
     assert (fill - predicted.fill[0]).abs().max() < 0.1 * fill.std()
     assert reading.planes[MASKS].mean(axis=(1, 2)) == pytest.approx(

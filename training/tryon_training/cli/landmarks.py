@@ -72,6 +72,9 @@ def landmarks(
         int | None,
         typer.Option(min=1, metavar="N", help="Crops to show each network, instead of the recipe's."),
     ] = None,
+    start_from: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Go on from these networks, such as those in assets.")
+    ] = None,
     hold_out: Annotated[
         bool, typer.Option(help="Set aside the tenth that the benchmarks measure on.")
     ] = False,
@@ -92,6 +95,6 @@ def landmarks(
     output.mkdir(parents=True, exist_ok=True)
     sources = LandmarkSources(data, labels or data / LABELS_NAME, backgrounds, hands, hold_out)
     with writing_outputs([output / name for name in (FACE_NETWORK, EYE_NETWORK, HEAD_MODEL)], force=force):
-        train_networks(gather(sources, seed), output, crops, seed)
+        train_networks(gather(sources, seed), output, crops, seed, start_from)
     log.info("Try them with: tryon --networks %s", output)
     print(output)

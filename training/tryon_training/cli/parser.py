@@ -34,6 +34,10 @@ def parser(
         list[Path] | None,
         typer.Option("--pair", metavar="FILE", help="A model or product photo to wear too. May be repeated."),
     ] = None,
+    lenses: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="Which wearers have dark lenses: a table of image and lenses."),
+    ] = None,
     designs: Annotated[int, typer.Option(min=1, metavar="N", help="Random pairs to build.")] = 400,
     ear_labels: Annotated[
         int, typer.Option(min=0, metavar="N", help="Faces whose ears SAM looks for.")
@@ -63,7 +67,7 @@ def parser(
     from tryon.files.outputs import check_outputs, writing_outputs
     from tryon.parsing.parser import NETWORK
     from tryon_training.parser import packs, train
-    from tryon_training.parser.faces import cut_faces, read_wearers
+    from tryon_training.parser.faces import cut_faces, read_lenses, read_wearers
     from tryon_training.parser.labelling import label_masks
     from tryon_training.parser.occluders import cut_occluders
     from tryon_training.parser.pairs import draw_pairs
@@ -78,6 +82,7 @@ def parser(
             )
     hair_model = segmenter or Path(os.environ.get("TRYON_DATA", ""), _SEGMENTER_IN_DATA)
     known = {photo: wears for source in wearers for photo, wears in read_wearers(source).items()}
+    tints = read_lenses(lenses) if lenses else None
     for name, make in (
         (packs.OCCLUDERS, lambda pack: cut_occluders(hands, backgrounds, hold_out, pack)),
         (packs.FACES, lambda pack: cut_faces(faces, known, hold_out, pack)),
@@ -92,7 +97,7 @@ def parser(
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     recipe = train.ON_GPU if device.type == "cuda" else train.ON_CPU
     recipe = replace(recipe, samples=samples or recipe.samples, minutes=minutes or recipe.minutes)
-    content = train.train(output, recipe, device, seed)
+    content = train.train(output, recipe, device, seed, tints)
     with writing_outputs([network], force=force):
         write_atomically(network, content)
     (output / train.CHECKPOINT).unlink()

@@ -22,8 +22,13 @@ def is_held_out(photo: Path) -> bool:
         return person[1] in _POINTING_HELD_OUT
     if person := _LONDON.match(photo.stem):
         return _hash(person[1]) % _LONDON_ONE_IN == 0
-    person = _SPECS_ON_FACES.match(photo.stem) or _LFW.match(photo.stem)
-    return _hash(person[1] if person else photo.stem) % 10 == 0
+    return _hash(person_in(photo)) % 10 == 0
+
+
+def person_in(photo: Path) -> str:
+    """Who is shown, where a public set's names tell; otherwise the photo's own name."""
+    matches = (pattern.match(photo.stem) for pattern in (_POINTING, _LONDON, _SPECS_ON_FACES, _LFW))
+    return next((match[1] for match in matches if match), photo.stem)
 
 
 def _hash(name: str) -> int:

@@ -4,7 +4,7 @@ A *placement* is a row of (x, y, half side, roll clockwise, ±1 for mirroring) t
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -39,6 +39,8 @@ class FaceBatch:
     placements: Tensor
     units: Tensor
     """Crop units in a millimetre."""
+    fresh_scenery: Tensor
+    """The tile and placement of the first crops that show no face."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,6 @@ class LandmarkBatches:
         )
         self._twins = torch.as_tensor(scheme.twins(MIRROR), device=device)
         self._hard = self._any_scenery(_HARD_SCENERY)
-        self._fresh = self._hard
 
     def faces(self, size: int) -> FaceBatch:
         pairs, empty = size * 3 // 8, size // 4
@@ -124,7 +125,8 @@ class LandmarkBatches:
         some = slice(0, pairs * 2 // 3)
         crops[some], points[some] = with_grimace(crops[some], points[some], units[some, None, None])
 
-        nothing = self._no_faces(empty)
+        fresh = self._any_scenery(empty // 2)
+        nothing = self._no_faces(empty, fresh)
         scenery = nothing[torch.randint(empty * 3 // 4, (2 * pairs,), device=self._device)]
         crops = torch.where(inside | dice.chance(0.3), crops, scenery)
         wearing = self._shuffled(2 * pairs)[: pairs // 3]
@@ -138,13 +140,18 @@ class LandmarkBatches:
         if len(self._hands):
             hands = self._hands[torch.randint(len(self._hands), handled.shape, device=self._device)]
             crops[handled] = with_hand(crops[handled], hands / 255)
-        return FaceBatch(as_photographed(crops)[:, None], points, placements, units)
+        return FaceBatch(as_photographed(crops)[:, None], points, placements, units, fresh)
 
-    def remember_hard(self, scores: Tensor) -> None:
+    def mirrored(self, batch: FaceBatch) -> FaceBatch:
+        points = batch.points[:, self._twins] * batch.points.new_tensor([-1, 1, 1])
+        placements = batch.placements * batch.placements.new_tensor([1, 1, 1, 1, -1])
+        return replace(batch, crops=batch.crops.flip(3), points=points, placements=placements)
+
+    def remember_hard(self, fresh: Tensor, scores: Tensor) -> None:
         """Keeps the fresh scenery that looked most like a face, given the scores of the empty crops."""
-        hardest = scores[: len(self._fresh)].topk(max(1, len(self._fresh) // 24)).indices
+        hardest = scores[: len(fresh)].topk(max(1, len(fresh) // 24)).indices
         slots = torch.randint(_HARD_SCENERY, hardest.shape, device=self._device)
-        self._hard[slots] = self._fresh[hardest]
+        self._hard[slots] = fresh[hardest]
 
     def eyes(self, size: int) -> EyeBatch:
         """Left eyes are mirrored, so that the network only ever sees right ones."""
@@ -191,13 +198,10 @@ class LandmarkBatches:
         roll = (roll * 4).floor() * (math.pi / 2) + torch.randn_like(roll) * 0.3
         return torch.stack([self._scenery.any(count), x, y, half, roll, _signs(count, self._device)], dim=1)
 
-    def _no_faces(self, count: int) -> Tensor:
+    def _no_faces(self, count: int, fresh: Tensor) -> Tensor:
         """Fresh scenery, scenery that fooled the network before, and parts of people that are not a face."""
-        self._fresh = self._any_scenery(count // 2)
         hard = self._hard[torch.randint(_HARD_SCENERY, (count // 4,), device=self._device)]
-        rows = torch.cat(
-            [self._fresh, torch.cat([hard[:, :1], _shaken(hard[:, 1:], 0.06, 0.06, 0.08)], dim=1)]
-        )
+        rows = torch.cat([fresh, torch.cat([hard[:, :1], _shaken(hard[:, 1:], 0.06, 0.06, 0.08)], dim=1)])
         scenery = self._scenery.cut(rows[:, 0].long(), rows[:, 1:], scheme.FACE_CROP_PX, cut_off=0.2)[0]
 
         chosen = self._faces.any(count - len(rows))

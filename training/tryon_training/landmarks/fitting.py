@@ -13,12 +13,12 @@ from torch.optim import AdamW, Optimizer
 
 from tryon.progress import with_progress
 from tryon_training.checkpoints import read_checkpoint, write_checkpoint
-from tryon_training.landmarks.muon import Muon
 from tryon_training.landmarks.networks import Network
+from tryon_training.muon import Muon
 
 log = logging.getLogger(__name__)
 
-Loss = Callable[[Network, int], tuple[Tensor, Tensor]]
+Loss = Callable[[Network], tuple[Tensor, Tensor]]
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _STEPS_BEFORE_RECORDING = 3
@@ -30,6 +30,8 @@ _WEIGHT_DECAY = 0.05
 class Schedule:
     crops: int
     batch: int
+    uses: int = 1
+    """How often each batch is learnt from."""
 
     @property
     def steps(self) -> int:
@@ -53,7 +55,7 @@ def fit(network: Network, loss: Loss, schedule: Schedule, checkpoint: Path, job:
     network.train()
 
     def take_step() -> Tensor:
-        value, error = loss(network, schedule.batch)
+        value, error = loss(network)
         network.zero_grad()
         value.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)

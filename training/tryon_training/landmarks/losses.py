@@ -1,12 +1,16 @@
 """What each network is asked to get right. Each loss comes with its mean error in millimetres."""
 
+from functools import partial
+
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from tryon.tracking.landmarks import scheme
 from tryon_training.landmarks.batches import LandmarkBatches
+from tryon_training.landmarks.fitting import Schedule
 from tryon_training.landmarks.networks import Network
+from tryon_training.replay import replayed
 
 _POINT_WEIGHTS = scheme.RIGIDITY + 0.5 / len(scheme.RIGIDITY)
 _POINT_WEIGHTS[scheme.PUPILS] += 0.04
@@ -15,18 +19,19 @@ _PRESENCE_WEIGHT = 6.0
 
 
 class FaceLoss:
-    def __init__(self, batches: LandmarkBatches, device: torch.device) -> None:
+    def __init__(self, batches: LandmarkBatches, schedule: Schedule, device: torch.device) -> None:
         self._batches = batches
+        self._stream = replayed(partial(batches.faces, schedule.batch), batches.mirrored, schedule.uses)
         self._weights = torch.as_tensor(
             _POINT_WEIGHTS / _POINT_WEIGHTS.sum(), dtype=torch.float32, device=device
         )
 
-    def __call__(self, network: Network, size: int) -> tuple[Tensor, Tensor]:
-        batch = self._batches.faces(size)
+    def __call__(self, network: Network) -> tuple[Tensor, Tensor]:
+        batch = next(self._stream)
         answers = network(batch.crops)
         faces = len(batch.points)
         presence, log_error = answers[:, -2], answers[:faces, -1]
-        self._batches.remember_hard(presence[faces:].detach())
+        self._batches.remember_hard(batch.fresh_scenery, presence[faces:].detach())
 
         misses = (answers[:faces, :-2].view_as(batch.points) - batch.points) / batch.units[:, None, None]
         errors = _lengths(misses) @ self._weights
@@ -51,11 +56,11 @@ class FaceLoss:
 
 
 class EyeLoss:
-    def __init__(self, batches: LandmarkBatches) -> None:
-        self._batches = batches
+    def __init__(self, batches: LandmarkBatches, schedule: Schedule) -> None:
+        self._stream = replayed(partial(batches.eyes, schedule.batch), lambda batch: batch, schedule.uses)
 
-    def __call__(self, network: Network, size: int) -> tuple[Tensor, Tensor]:
-        batch = self._batches.eyes(size)
+    def __call__(self, network: Network) -> tuple[Tensor, Tensor]:
+        batch = next(self._stream)
         answers = network(batch.crops)
         errors = _lengths(answers[:, :2] - batch.pupils) / batch.units
         iris = (answers[:, 2] - batch.diameters.log()).abs() * (batch.clear + 0.1)

@@ -1,14 +1,23 @@
-"""The two networks, and their export to ONNX files that `cv2.dnn` runs."""
+"""The two networks, and their way to and from the ONNX files that `cv2.dnn` runs."""
+
+from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
+from google.protobuf.message import DecodeError
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
+from tryon.errors import InputError
+from tryon.files.checks import require_file
 from tryon.tracking.landmarks import scheme
 from tryon_training.landmarks.geometry import FLIP
+from tryon_training.precision import autocast
+
+_USUAL_WEIGHT = 0.08
+"""The root mean square of a trained convolution's weights."""
 
 
 class Network(nn.Module):
@@ -30,12 +39,9 @@ class Network(nn.Module):
 
     def forward(self, crops: Tensor) -> Tensor:
         features = crops
-        with torch.autocast(
-            crops.device.type, torch.bfloat16, enabled=_has_bfloat16(crops.device), cache_enabled=False
-        ):
+        with autocast(crops.device):
             for convolution, norm in zip(self.convolutions, self.norms, strict=True):
-                change = norm(convolution(features))
-                features = (change + features if convolution.stride == (1, 1) else change).relu()
+                features = _joined(convolution, features, norm(convolution(features)))
         # Sub-pixel answers need the full precision.
         return self.output(self.hidden(features.float().flatten(1)).relu())
 
@@ -87,6 +93,34 @@ def to_onnx(network: Network) -> bytes:
     return model.SerializeToString()
 
 
-def _has_bfloat16(device: torch.device) -> bool:
-    """Without instructions for it, it is far slower than float32."""
-    return torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+def start_from(network: Network, path: Path, crops: Tensor) -> None:
+    """Gives the network the weights of a file from `to_onnx`, so that it answers as that file does.
+
+    The batch norms are unfolded again, with their statistics on `crops`.
+    """
+    require_file(path, "a network from `tryon-train landmarks`")
+    layers = [*network.convolutions, network.hidden, network.output]
+    try:
+        stored = [torch.tensor(numpy_helper.to_array(each)) for each in onnx.load(path).graph.initializer]
+    except DecodeError:
+        stored = []
+    if [each.shape for each in stored[::2]] != [layer.weight.shape for layer in layers]:
+        raise InputError(path, "this is not a network of Try-on's shape", "Leave out --start-from.")
+    features, pairs = crops, iter(zip(stored[::2], stored[1::2], strict=True))
+    with torch.no_grad():
+        for convolution, norm in zip(network.convolutions, network.norms, strict=True):
+            weight, bias = (each.to(crops.device) for each in next(pairs))
+            # The size of the weights sets how fast a step turns them.
+            scale = weight.square().mean(dim=(1, 2, 3)).sqrt().clamp_min(1e-8) / _USUAL_WEIGHT
+            convolution.weight.copy_(weight / scale.view(-1, 1, 1, 1))
+            plain = convolution(features)
+            norm.running_var, norm.running_mean = torch.var_mean(plain, dim=(0, 2, 3), correction=0)
+            norm.weight.copy_(scale * (norm.running_var + norm.eps).sqrt())
+            norm.bias.copy_(bias + scale * norm.running_mean)
+            features = _joined(convolution, features, norm.eval()(plain))
+        for layer, (weight, bias) in zip(layers[-2:], pairs, strict=True):
+            layer.load_state_dict({"weight": weight, "bias": bias})
+
+
+def _joined(convolution: nn.Conv2d, features: Tensor, change: Tensor) -> Tensor:
+    return (change + features if convolution.stride == (1, 1) else change).relu()

@@ -1,7 +1,7 @@
 """From labelled faces and scenery to the three files that the tracker loads."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -12,7 +12,7 @@ from tryon_training.landmarks.batches import LandmarkBatches
 from tryon_training.landmarks.dataset import LandmarkData
 from tryon_training.landmarks.fitting import Schedule, fit
 from tryon_training.landmarks.losses import EyeLoss, FaceLoss
-from tryon_training.landmarks.networks import eye_network, face_network, to_onnx
+from tryon_training.landmarks.networks import eye_network, face_network, start_from, to_onnx
 
 
 @dataclass(frozen=True)
@@ -21,28 +21,44 @@ class NetworkRecipe:
     eye: Schedule
 
 
-ON_CPU = NetworkRecipe(face=Schedule(4_000_000, 256), eye=Schedule(5_000_000, 512))
+ON_CPU = NetworkRecipe(face=Schedule(4_000_000, 256, uses=3), eye=Schedule(5_000_000, 512, uses=2))
 ON_GPU = NetworkRecipe(face=Schedule(60_000_000, 1024), eye=Schedule(30_000_000, 2048))
 
 
-def train_networks(data: LandmarkData, output: Path, crops: int | None, seed: int) -> None:
-    """Trains on a GPU if there is one. `crops` replaces the recipe's number for each network."""
+def train_networks(
+    data: LandmarkData, output: Path, crops: int | None, seed: int, start: Path | None = None
+) -> None:
+    """Trains on a GPU if there is one, from scratch or from the networks in the folder `start`.
+
+    `crops` replaces the recipe's number for each network.
+    """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     recipe = ON_GPU if device.type == "cuda" else ON_CPU
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(seed)
     batches = LandmarkBatches(data, device)
     digest = zlib.crc32(data.faces.points.tobytes())
-    job = f"{NETWORKS_VERSION} {seed} {digest} {len(data.scenery.pixels)} {len(data.hands)}"
+    job = f"{NETWORKS_VERSION} {seed} {digest} {len(data.scenery.pixels)} {len(data.hands)} {start}"
     files = {HEAD_MODEL: data.head.to_bytes()}
     checkpoints = []
-    for name, network, loss, schedule in (
-        (FACE_NETWORK, face_network(data.head.landmarks), FaceLoss(batches, device), recipe.face),
-        (EYE_NETWORK, eye_network(), EyeLoss(batches), recipe.eye),
-    ):
-        checkpoints.append((output / name).with_suffix(".checkpoint"))
+    face, eye = (replace(schedule, crops=crops or schedule.crops) for schedule in (recipe.face, recipe.eye))
+    jobs = (
+        (
+            FACE_NETWORK,
+            face_network(data.head.landmarks),
+            FaceLoss(batches, face, device),
+            face,
+            batches.faces,
+        ),
+        (EYE_NETWORK, eye_network(), EyeLoss(batches, eye), eye, batches.eyes),
+    )
+    for name, network, _, schedule, draw in jobs:
         network.to(device, memory_format=torch.channels_last)
-        fit(network, loss, Schedule(crops or schedule.crops, schedule.batch), checkpoints[-1], job)
+        if start:
+            start_from(network, start / name, draw(4 * schedule.batch).crops)
+    for name, network, loss, schedule, _ in jobs:
+        checkpoints.append((output / name).with_suffix(".checkpoint"))
+        fit(network, loss, schedule, checkpoints[-1], job)
         files[name] = to_onnx(network)
     for name, content in files.items():
         write_atomically(output / name, content)

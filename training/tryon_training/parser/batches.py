@@ -1,7 +1,7 @@
 """Composes training samples from the packs: a band with glasses on, and what should be made of it."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,11 +9,24 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from tryon.errors import InputError
 from tryon.parsing.network import KINDS
+from tryon_training.datasets.holdout import person_in
 from tryon_training.parser import covering, packs
-from tryon_training.parser.imaging import WIDTH, Dice, edge, grey, grow, photographed, relit, sample
+from tryon_training.parser.imaging import (
+    WIDTH,
+    Dice,
+    edge,
+    grey,
+    grow,
+    normalised,
+    photographed,
+    relit,
+    sample,
+    statistics,
+)
 from tryon_training.parser.packs import MASK_SIZE, TILE_SIZE, read_array, read_images
 from tryon_training.parser.wearing import FacePoints, PairLayers, wear
 
@@ -21,7 +34,8 @@ NONE, CLEAR, DARK = range(len(KINDS))
 
 _HALF_TILE = WIDTH * packs.TILE_WIDTH_IN_BANDS / 2 * np.array([1, TILE_SIZE[1] / TILE_SIZE[0]])
 _NEAREST_POSES = 40
-_BATCHES_BETWEEN_USES = 12
+_ZONE_CELL = 4
+_DARKNESS = {"clear": -6.0, "unsure": 0.0, "dark": 6.0}
 _DOUBTED_BETWEEN = (0.25, 0.75)
 
 
@@ -31,32 +45,32 @@ class Batch:
 
     made: int
     bands: Tensor
+    """As the network takes them: normalised, with the camera's noise."""
     bare: Tensor
-    """Without the rendered pair."""
     noise: Tensor
-    """The camera's, which is to be added to both."""
+    """(made,) images on the same scale: without the rendered pair, and the noise alone."""
     kinds: Tensor
     """(made,) indices of `KINDS`."""
-    dimness: Tensor
-    """For each real wearer, the log odds of dark lenses, judged only by how dim the eyes are."""
+    darkness: Tensor
+    """For each real wearer, the log odds that their lenses are dark."""
     rims: Tensor
+    zone: Tensor
+    """(made,) masks of the rendered frame, and of the pair with its surroundings."""
     masks: Tensor
     known: Tensor
-    """The planes of `network.MASKS` at the band's size, and the weight of each pixel's label."""
+    """The planes of `network.MASKS` at half the band's size, and the weight of each pixel's label."""
     eyes: Tensor
     """1 inside the eyes' openings."""
 
     def mirrored(self) -> "Batch":
-        images = {
-            name: value.flip(3)
-            for name, value in vars(self).items()
-            if name not in ("made", "kinds", "dimness")
-        }
-        return replace(self, **images)
+        images = {name: value for name, value in vars(self).items() if getattr(value, "ndim", 0) == 4}
+        return replace(self, **{name: image.flip(3) for name, image in images.items()})
 
 
 class Batches:
-    def __init__(self, folder: Path, device: torch.device) -> None:
+    """Draws from the packs in `folder`. Wearers whom the table of `lenses` omits have clear ones."""
+
+    def __init__(self, folder: Path, device: torch.device, lenses: Mapping[str, str] | None = None) -> None:
         def images(pack: str, name: str, size: tuple[int, int], channels: int = 3) -> Tensor:
             stored = torch.from_numpy(read_images(folder / pack, name, size)[..., :channels])
             return stored.to(device).permute(0, 3, 1, 2).contiguous()
@@ -92,8 +106,10 @@ class Batches:
         drawn = torch.cat([drawn, drawn * drawn.new_tensor([-1, 1, 1])])
         self._fitting = (facing @ drawn.T).topk(min(_NEAREST_POSES, len(drawn))).indices
 
-        folders = array(packs.FACES, "folders")
-        self._weights = torch.bincount(folders)[folders] ** -0.5
+        photos = [Path(path) for path in read_array(folder / packs.FACES, "paths")]
+        stated = (lenses.get("/".join(photo.parts[-2:]), "clear") if lenses else "unsure" for photo in photos)
+        self._darkness = torch.tensor([_DARKNESS[kind] for kind in stated], device=device)
+        self._weights = _weights(photos, array(packs.FACES, "places")[:, 2]) * (1 + (self._darkness > 0))
         self._stated = array(packs.FACES, "wears")
         self._bare, self._wearing = self._stated == 0, self._stated == 1
         if not (self._bare.any() and self._wearing.any()):
@@ -109,7 +125,8 @@ class Batches:
     def plain_bands(self, faces: slice) -> Tensor:
         tiles = self._tiles[faces] / 255
         dice = Dice(len(tiles), self.device)
-        return sample(tiles, dice.x.expand(len(tiles), -1, -1, -1) / _HALF_TILE[0], dice.y / _HALF_TILE[1])
+        bands = sample(tiles, dice.x.expand(len(tiles), -1, -1, -1) / _HALF_TILE[0], dice.y / _HALF_TILE[1])
+        return normalised(bands, *statistics(bands))
 
     def sort(self, wearing: Tensor) -> tuple[int, int]:
         """Takes in the unlabelled faces that the network is sure of, and drops labels that it contradicts.
@@ -122,17 +139,6 @@ class Batches:
         if bare.any() and wearers.any():
             self._bare, self._wearing = bare, wearers
         return int(self._bare.sum()), int(self._wearing.sum())
-
-    def stream(self, made: int, real: int, uses: int) -> Iterator[Batch]:
-        """Endless batches. Each comes up to `uses` times, far apart and mirrored in turn, to save time."""
-        waiting: list[deque[Batch]] = [deque() for _ in range(uses - 1)]
-        while True:
-            yield (batch := self.draw(made, real))
-            for queue in waiting:
-                queue.append(batch)
-                if len(queue) <= _BATCHES_BETWEEN_USES:
-                    break
-                yield (batch := queue.popleft().mirrored())
 
     def draw(self, made: int, real: int) -> Batch:
         dice = Dice(made + real, self.device)
@@ -154,7 +160,6 @@ class Batches:
         hair, ears, worn, ears_doubted, worn_doubted = labels.split(1, dim=1)
         bare, face = _with_other_skin(bare, hair, points, dice)
 
-        dimness = _dimness(bare, face, dice)
         is_made = (torch.arange(dice.count, device=self.device) < made).view(-1, 1, 1, 1)
         hat = _cover(bare, slice(2, made, 10), face, partial(covering.headwear, self._textures))
 
@@ -182,16 +187,20 @@ class Batches:
         # An ear that was not found may reach past the place where it was sought.
         ears_known = (1 - ears_doubted * uncovered) * (1 - 0.7 * ears_doubted.amax(dim=(2, 3), keepdim=True))
         known = [sure * is_made, sure, ears_known, 1 - worn_doubted * uncovered, sure]
+        scale = statistics(both[:, :3] + noise)
+        rims = (grow(edge(pair.solid - 0.14, 0.12), 1) * shown)[:made]
+        cells = functional.avg_pool2d(rims + masks[0][:made], _ZONE_CELL).mul(4).clamp(max=1)
         return Batch(
             made=made,
-            bands=both[:, :3],
-            bare=both[:, 3:],
-            noise=noise,
+            bands=normalised(both[:, :3] + noise, *scale),
+            bare=normalised(both[:, 3:] + noise, *scale)[:made],
+            noise=(noise / scale[1])[:made],
             kinds=(wears * (1 + dark)).flatten()[:made].long(),
-            dimness=dimness[made:],
-            rims=grow(edge(pair.solid - 0.14, 0.12), 1) * shown,
-            masks=torch.cat(masks, dim=1),
-            known=torch.cat(known, dim=1),
+            darkness=self._darkness[faces[made:]],
+            rims=rims,
+            zone=functional.interpolate(grow(cells, 1), scale_factor=_ZONE_CELL),
+            masks=_halved(torch.cat(masks, dim=1)),
+            known=_halved(torch.cat(known, dim=1)),
             eyes=_ellipses(face.pupils, 11, 4, dice).amax(dim=1, keepdim=True),
         )
 
@@ -252,11 +261,17 @@ def _with_other_skin(faces: Tensor, hair: Tensor, points: Tensor, dice: Dice) ->
     return faces.lerp(faces * tone, alike), FacePoints(points[:, :2], points[:, 2:], skin * tone)
 
 
-def _dimness(faces: Tensor, face: FacePoints, dice: Dice) -> Tensor:
-    """Behind clear lenses the eyes are mostly over half as bright as the cheeks. Mirrors can be too."""
-    eyes = _ellipses(face.pupils, 13, 7, dice, below=5).amax(dim=1, keepdim=True) + 1e-6
-    share = (grey(faces) * eyes).sum(dim=(1, 2, 3)) / eyes.sum(dim=(1, 2, 3)) / grey(face.skin).flatten()
-    return 20 * ((0.36 - share).clamp(0, 0.15) - (share - 0.55).clamp(0, 0.08))
+def _weights(photos: Sequence[Path], widths: Tensor) -> Tensor:
+    """How often each face is drawn: more if it is sharp, and less if its folder or its person has many."""
+    people = [(photo.parent, person_in(photo)) for photo in photos]
+    of_folder, of_person = Counter(photo.parent for photo in photos), Counter(people)
+    rarity = [of_folder[person[0]] ** -0.5 * of_person[person] ** -0.25 for person in people]
+    return widths.clamp(max=TILE_SIZE[0]) * widths.new_tensor(rarity)
+
+
+def _halved(images: Tensor) -> Tensor:
+    rows = images[:, :, ::2] + images[:, :, 1::2]
+    return (rows[..., ::2] + rows[..., 1::2]) / 4
 
 
 def _long_hair(hair: Tensor, face: FacePoints, dice: Dice) -> Tensor:

@@ -38,16 +38,26 @@ def read_wearers(table: Path) -> dict[Path, bool]:
     """
     if table.is_dir():
         return {photo.resolve(): True for photo in list_photos(table)}
-    require_file(table, "a CSV file")
     folder = table.parent / table.stem.split("_")[0]
     folder = folder if folder.is_dir() else table.parent
+    stated = _column(table, "wears_glasses", ("0", "1"), "who wears glasses")
+    return {(folder / image).resolve(): wears == "1" for image, wears in stated.items()}
+
+
+def read_lenses(table: Path) -> dict[str, str]:
+    """Each photo's lenses by "folder/name", from the columns `image` and `lenses` of a CSV file."""
+    return _column(table, "lenses", ("clear", "dark", "unsure"), "whose lenses are dark")
+
+
+def _column(table: Path, name: str, values: tuple[str, ...], subject: str) -> dict[str, str]:
+    require_file(table, "a CSV file")
     lines = [line for line in decode_text(table.read_bytes()).splitlines() if line.strip(" ,")]
     try:
         rows = csv.DictReader(lines[1:], lines[0].lower().replace(" ", "").split(","))
-        return {(folder / row["image"].strip()).resolve(): bool(int(row["wears_glasses"])) for row in rows}
-    except (KeyError, ValueError, TypeError, IndexError, csv.Error) as error:
-        remedy = "Start with the header image,wears_glasses and give 0 or 1 for each photo."
-        raise InputError(table, "it does not say who wears glasses", remedy) from error
+        return {row["image"].strip(): values[values.index(row[name].strip().lower())] for row in rows}
+    except (KeyError, ValueError, AttributeError, IndexError, csv.Error) as error:
+        remedy = f"Start with the header image,{name} and give {' or '.join(values)} for each photo."
+        raise InputError(table, f"it does not say {subject}", remedy) from error
 
 
 def cut_faces(folders: Sequence[Path], wearers: Mapping[Path, bool], hold_out: bool, output: Path) -> None:

@@ -4,13 +4,14 @@ Images are (n, channels, height, width), BGR from 0 to 1. Lengths are pixels of 
 """
 
 import math
-from functools import cache
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from tryon.parsing import network as layout
 from tryon.parsing.band import BAND_SIZE
+from tryon_training.precision import fast
 
 WIDTH, HEIGHT = BAND_SIZE
 
@@ -72,22 +73,28 @@ def blur(images: Tensor, sigma: Tensor, right: Tensor | float = 0.0, down: Tenso
         # The clamp keeps far weights from being denormal, which is very slow on a CPU.
         return (((steps[:, None] - steps - shift) / sigma).square() * -0.5).clamp(min=-40).softmax(dim=-1)
 
-    return matrix(images.shape[2], down) @ images @ matrix(images.shape[3], right).mT
+    rows, columns = fast(matrix(images.shape[2], down)), fast(matrix(images.shape[3], right))
+    return (rows @ (fast(images).flatten(1, 2) @ columns[:, 0].mT).view(images.shape)).float()
 
 
 def enlarged(images: Tensor) -> Tensor:
     """Bilinearly, to the band's size. On a GPU, products are far faster than `interpolate` on many planes."""
     rows, columns = images.shape[2:]
-    return _stretching(rows, HEIGHT, images.device).T @ images @ _stretching(columns, WIDTH, images.device)
+    wide = fast(images) @ _stretching(columns, WIDTH, images.device)
+    return (_stretching(rows, HEIGHT, images.device).T @ wide).float()
 
 
-@cache
 def _stretching(before: int, after: int, device: torch.device) -> Tensor:
-    return functional.interpolate(torch.eye(before, device=device)[None], after, mode="linear")[0]
+    return fast(functional.interpolate(torch.eye(before, device=device)[None], after, mode="linear")[0])
 
 
 def grow(masks: Tensor, pixels: int) -> Tensor:
-    return functional.max_pool2d(masks, 2 * pixels + 1, 1, pixels)
+    """Dilates masks that are nowhere negative. On a CPU this is far faster than pooling."""
+    for _ in range(pixels):
+        padded = functional.pad(masks, (1,) * 4)
+        rows = padded[..., :-2].maximum(padded[..., 1:-1]).maximum(padded[..., 2:])
+        masks = rows[:, :, :-2].maximum(rows[:, :, 1:-1]).maximum(rows[:, :, 2:])
+    return masks
 
 
 def grey(images: Tensor) -> Tensor:
@@ -102,10 +109,12 @@ def edge(inside: Tensor, softness: Tensor | float = 1.0) -> Tensor:
 def relit(images: Tensor, sockets: Tensor, dice: Dice) -> Tensor:
     """With light from one side, and at times hard shadows, or a lamp overhead that darkens the `sockets`."""
     along, _ = dice.turned(dice.normal(20), dice.normal(10), dice.between(0, math.tau))
-    slope = dice.chance(0.5) * dice.between(0, 0.5) * (along / dice.between(8, 70)).tanh()
+    harsh = dice.chance(0.07)
+    slope = (dice.chance(0.5) * dice.between(0, 0.5)).lerp(dice.between(0, 0.97), harsh)
+    slope = slope * (along / dice.between(8, 70)).tanh()
     shadow = edge(dice.clouds(32) - 0.5, dice.between(0.05, 0.6)) * dice.chance(0.12) * dice.between(0.2, 0.6)
-    overhead = blur(sockets, dice.between(2, 6)) * dice.chance(0.1) * dice.between(0.2, 0.75)
-    return images * ((1 + slope) * (1 - shadow) * (1 - overhead))
+    overhead = (dice.chance(0.1) * dice.between(0.2, 0.75)).lerp(dice.between(0, 1).sqrt() * 0.93, harsh)
+    return images * ((1 + slope) * (1 - shadow) * (1 - overhead * blur(sockets, dice.between(2, 6))))
 
 
 def photographed(images: Tensor, dice: Dice) -> tuple[Tensor, Tensor]:
@@ -114,8 +123,12 @@ def photographed(images: Tensor, dice: Dice) -> tuple[Tensor, Tensor]:
     Returns them and, separately, its noise.
     """
     versions = images.unflatten(1, (-1, 3))
-    gain = (dice.normal(0.07, 3) + dice.normal(0.15) - dice.chance(0.2) * dice.between(0, 1.3)).exp()
-    versions = (versions.clamp(min=1e-3) ** dice.normal(0.18).exp()[:, None] * gain[:, None]).clamp(max=1)
+    # A filter, or coloured light: strong contrast, a cast, and skin that may be burnt out.
+    filtered = dice.chance(0.12)
+    gain = dice.normal(0.07, 3) + dice.normal(0.15) - dice.chance(0.2) * dice.between(0, 1.3)
+    gain = gain + filtered * (dice.normal(0.16, 3) + dice.between(0, 0.7))
+    gamma = (dice.normal(0.18) + filtered * dice.between(0, 0.5)).exp()
+    versions = (versions.clamp(min=1e-3).log() * gamma[:, None] + gain[:, None]).exp().clamp(max=1)
     brightness = versions.mean(dim=2)
     chroma = blur((versions - brightness[:, :, None]).flatten(1, 2), dice.between(0.2, 1.1))
     chroma = chroma * dice.normal(0.25).exp() * dice.chance(0.9)
@@ -128,3 +141,15 @@ def photographed(images: Tensor, dice: Dice) -> tuple[Tensor, Tensor]:
     specks = torch.randn_like(images[:, :4])
     noise = blur(specks[:, :1] + specks[:, 1:] * dice.between(0, 0.8), dice.between(0.2, 0.8))
     return (images + haze * (0.7 - images)).clamp(0, 1), noise * 0.035 * dice.between(0, 1) ** 3
+
+
+def statistics(bands: Tensor) -> tuple[Tensor, Tensor]:
+    """The mean colour and the contrast by which the app normalises each band."""
+    middle = bands[:, :, layout.MIDDLE[0], layout.MIDDLE[1]]
+    mean = middle.mean(dim=(2, 3), keepdim=True)
+    deviation = (middle - mean).square().mean(dim=(2, 3), keepdim=True).sqrt()
+    return mean, deviation.mean(dim=1, keepdim=True) + layout.CONTRAST_FLOOR / 255
+
+
+def normalised(bands: Tensor, mean: Tensor, contrast: Tensor) -> Tensor:
+    return ((bands - mean) / contrast).clamp(-layout.MOST_DEVIATIONS, layout.MOST_DEVIATIONS)

@@ -13,6 +13,7 @@ from torch.nn.utils import fuse_conv_bn_weights
 
 from tryon.parsing import network as layout
 from tryon_training.parser.imaging import HEIGHT, WIDTH, enlarged
+from tryon_training.precision import autocast
 
 _WIDTHS = (32, 48, 64, 96)
 _BLOCKS = (0, 1, 2, 3)
@@ -21,7 +22,7 @@ _PLACED_LEVEL = 2
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """At the band's size. Colours are normalised as the input is; the rest are log odds."""
+    """At the band's size, or half of it for `masks`. Colours are normalised, and the rest are log odds."""
 
     fill: Tensor
     rims: Tensor
@@ -69,7 +70,7 @@ class ParserNetwork(nn.Module):
 
     def forward(self, bands: Tensor) -> Prediction:
         features, levels = bands.contiguous(memory_format=torch.channels_last), []
-        with _bfloat16(bands.device):
+        with autocast(bands.device):
             for level, (halve, blocks) in enumerate(zip(self.halving, self.blocks, strict=True)):
                 features = halve(features)
                 features = (features + self.place.to(features) if level == _PLACED_LEVEL else features).relu()
@@ -80,20 +81,9 @@ class ParserNetwork(nn.Module):
             for narrow, merge, skipped in zip(self.narrowing, self.merging, levels[-2::-1], strict=True):
                 features = merge(functional.interpolate(narrow(features), scale_factor=2) + skipped).relu()
             planes = self.planes(features).float().contiguous()
-        fine = functional.pixel_shuffle(planes[:, layout.FINE], 2)
-        smooth = enlarged(planes[:, layout.FINE.stop :])
-        return Prediction(fine[:, :3], fine[:, 3:], smooth[:, :3], smooth[:, 3:], kinds)
-
-
-def statistics(bands: Tensor) -> tuple[Tensor, Tensor]:
-    """The mean colour and the contrast by which the app normalises each band."""
-    middle = bands[:, :, layout.MIDDLE[0], layout.MIDDLE[1]]
-    deviation, mean = torch.std_mean(middle, dim=(2, 3), keepdim=True, correction=0)
-    return mean, deviation.mean(dim=1, keepdim=True) + layout.CONTRAST_FLOOR / 255
-
-
-def normalised(bands: Tensor, mean: Tensor, contrast: Tensor) -> Tensor:
-    return ((bands - mean) / contrast).clamp(-layout.MOST_DEVIATIONS, layout.MOST_DEVIATIONS)
+        fine, correction, masks = planes.tensor_split((layout.CORRECTION.start, layout.MASKS.start), dim=1)
+        fill, rims = functional.pixel_shuffle(fine, 2).split((3, 1), dim=1)
+        return Prediction(fill, rims, enlarged(correction), masks, kinds)
 
 
 def to_onnx(network: ParserNetwork) -> bytes:
@@ -148,8 +138,3 @@ def to_onnx(network: ParserNetwork) -> bytes:
     graph = helper.make_graph(nodes, "parser", [source], results, weights)
     versions = {"opset_imports": [helper.make_opsetid("", 13)], "ir_version": 7}
     return helper.make_model(graph, model_version=layout.NETWORK_VERSION, **versions).SerializeToString()
-
-
-def _bfloat16(device: torch.device) -> torch.autocast:
-    fast = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=fast)

@@ -48,12 +48,14 @@ class PointSegmenter:
         import torch
         import transformers
 
+        from tryon_training.precision import fast_type
+
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         config = transformers.Sam2Config.from_pretrained(SAM)
         config.prompt_encoder_config.image_size = SAM_PX
         config.vision_config.backbone_feature_sizes = [[SAM_PX // step] * 2 for step in (4, 8, 16)]
-        self._type = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+        self._type = fast_type(torch.device("cpu"))
         self._model = transformers.Sam2Model.from_pretrained(SAM, config=config, dtype=self._type).eval()
 
     def segments(self, pixels: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,9 +2,13 @@
 
 import copy
 import logging
+import math
+import shutil
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -12,19 +16,22 @@ from torch import Tensor, nn
 
 from tryon.progress import progress_bar
 from tryon_training.checkpoints import read_checkpoint, write_checkpoint
-from tryon_training.parser.batches import NONE, Batches
+from tryon_training.parser.batches import NONE, Batch, Batches
 from tryon_training.parser.losses import losses_of
-from tryon_training.parser.network import ParserNetwork, normalised, statistics, to_onnx
+from tryon_training.parser.network import ParserNetwork, to_onnx
+from tryon_training.replay import replayed
 
 log = logging.getLogger(__name__)
 
 CHECKPOINT = "parser.checkpoint"
 
 _SECONDS_BETWEEN_CHECKPOINTS = 30
+_REAL_SHARE = 1 / 6
 _WARM_UP = 0.02
 _SORTING_AT = (0.1, 0.3, 0.6)
-_FREEZING_AT = 0.35
+_FREEZING_AT = 0.5
 """Shares of the schedule."""
+_SAMPLES_WORTH_COMPILING = 100_000
 
 
 @dataclass(frozen=True)
@@ -39,16 +46,22 @@ class ParserRecipe:
     rate: float
 
 
-ON_CPU = ParserRecipe(samples=600_000, minutes=45, batch=16, uses=3, rate=2e-3)
+ON_CPU = ParserRecipe(samples=1_500_000, minutes=45, batch=24, uses=4, rate=2e-3)
 ON_GPU = ParserRecipe(samples=3_000_000, minutes=10, batch=160, uses=1, rate=4e-3)
 
 
-def train(folder: Path, recipe: ParserRecipe, device: torch.device, seed: int) -> bytes:
+def train(
+    folder: Path,
+    recipe: ParserRecipe,
+    device: torch.device,
+    seed: int,
+    lenses: Mapping[str, str] | None = None,
+) -> bytes:
     """The ONNX file of a network trained on the packs in `folder`, where the checkpoint is kept too."""
     torch.manual_seed(seed)
     torch.backends.cudnn.benchmark = True
     torch.set_float32_matmul_precision("high")
-    trainer = _Trainer(Batches(folder, device), recipe)
+    trainer = _Trainer(Batches(folder, device, lenses), recipe)
     checkpoint, job = folder / CHECKPOINT, f"{recipe} {seed} {trainer.batches.face_count}"
     if checkpoint.exists():
         trainer.resume(checkpoint, job)
@@ -81,7 +94,13 @@ class _Trainer:
             torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0, fused=True),
         )
         self._samples, self._seconds = 0, 0.0
-        self._stream = batches.stream(recipe.batch - recipe.batch // 4, recipe.batch // 4, recipe.uses)
+        real = math.ceil(recipe.batch * _REAL_SHARE)
+        draw = partial(batches.draw, recipe.batch - real, real)
+        self._stream = replayed(draw, Batch.mirrored, recipe.uses)
+        compiling = (
+            batches.device.type == "cpu" and shutil.which("g++") and recipe.samples > _SAMPLES_WORTH_COMPILING
+        )
+        self._losses_of = torch.compile(losses_of, dynamic=False) if compiling else losses_of
         self._losses: defaultdict[str, list[Tensor]] = defaultdict(list)
 
     @property
@@ -92,7 +111,10 @@ class _Trainer:
     def step(self) -> None:
         start, done = time.monotonic(), self.done
         self.network.zero_grad()
-        losses = losses_of(self.network, next(self._stream), self._earlier if done >= _FREEZING_AT else None)
+        batch = next(self._stream)
+        with torch.no_grad():
+            taught = self._earlier(batch.bands[batch.made :]).rims.sigmoid() if done >= _FREEZING_AT else None
+        losses = self._losses_of(self.network, batch, taught)
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), 2.0)
         rate = self._recipe.rate * min(0.02 + done / _WARM_UP, 1, 1.4 * (1 - done))
@@ -112,9 +134,7 @@ class _Trainer:
             chances = []
             for first in range(0, self.batches.face_count, 256):
                 bands = self.batches.plain_bands(slice(first, first + 256))
-                chances.append(
-                    self.network(normalised(bands, *statistics(bands))).kinds.softmax(dim=1)[:, NONE]
-                )
+                chances.append(self.network(bands).kinds.softmax(dim=1)[:, NONE])
         self.network.train()
         log.info("Learning from %d bare faces and %d wearers", *self.batches.sort(1 - torch.cat(chances)))
 

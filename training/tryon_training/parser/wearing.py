@@ -71,7 +71,7 @@ def _shade(pair: PairLayers, dark: Tensor, dice: Dice) -> Tensor:
 def _tint(down: Tensor, dark: Tensor, dice: Dice) -> Tensor:
     """What the lenses pass, in levels rather than in light."""
     faint = dice.chance(0.15)
-    clear = dice.between(0.9, 1.03) - faint * dice.between(0, 0.2) + dice.normal(0.015, 3) * (1 + 4 * faint)
+    clear = dice.between(0.9, 1.03) - faint * dice.between(0, 0.25) + dice.normal(0.015, 3) * (1 + 6 * faint)
     graded = dice.chance(0.4) * dice.between(0, 0.3) * (down / 20).clamp(-0.5, 1)
     return clear.lerp(((dice.between(0.04, 0.5) + graded) * dice.normal(0.2, 3).exp()).clamp(0.02, 0.8), dark)
 
@@ -80,7 +80,9 @@ def _glare(
     across: Tensor, down: Tensor, lenses: Tensor, dark: Tensor, textures: Tensor, dice: Dice
 ) -> Tensor:
     """Haze, a screen or window, lamps, the room, and the rings at a thick lens's edge."""
-    coating = torch.ones_like(dark).lerp(dice.between(0.1, 1, 3), dice.chance(0.6) * dice.between(0.3, 1))
+    coating = torch.ones_like(dark).lerp(
+        _coating(dice), dice.chance(0.65) * dice.between(0.3, 1.2).clamp(max=1)
+    )
     uneven = (1 + 0.5 * dice.clouds(24)).clamp(min=0)
     haze = dice.chance(0.5) * 0.22 * dice.between(0, 1) ** 2
     room = dice.texture(textures)
@@ -88,7 +90,7 @@ def _glare(
     glare = haze + room.square() * (dice.chance(0.2) * dice.between(0, 0.4) + mirror * dice.between(0.4, 1.2))
     # The two lenses face slightly apart, so a reflection lies in a different place in each.
     apart = (dice.x - across).sign() * dice.normal(4)
-    for share, largest, brightest in ((0.35, 12, 0.85), (0.3, 5, 1.3), (0.25, 2.5, 1.3)):
+    for share, largest, brightest in ((0.4, 13, 0.7), (0.3, 5, 1.1), (0.3, 2.5, 1.3)):
         x, y = across - dice.normal(10) - apart, down - dice.normal(9)
         x, y = x + y * dice.normal(0.25), y + x * dice.normal(0.2)
         width, height = dice.between(0.8, largest), dice.between(0.6, 0.8 * largest)
@@ -99,6 +101,13 @@ def _glare(
     return ((glare * coating + rings * dice.between(0, 0.6)) * uneven).clamp(
         max=0.95
     ) + mirror * 0.3 * dice.colour()
+
+
+def _coating(dice: Dice) -> Tensor:
+    """The colour that a lens reflects: most often a blue, a green or a violet."""
+    colour = dice.between(0, 1, 3) ** 1.5 + 0.02
+    colour[:, 2] *= 0.6
+    return colour / colour.amax(dim=1, keepdim=True)
 
 
 def _recoloured(pair: PairLayers, light: Tensor, dice: Dice) -> Tensor:

@@ -10,7 +10,7 @@ import torch
 
 from tryon.files.atomic import atomic_path
 from tryon.glasses.photo.scheme import WIDTH_PX, Label, network_input
-from tryon_training.landmarks.muon import Muon
+from tryon_training.muon import Muon
 from tryon_training.products.network import ProductNet
 from tryon_training.products.painting import clutter, painted
 from tryon_training.products.shapes import HEIGHT_PX, random_drawing

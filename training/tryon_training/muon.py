@@ -5,6 +5,8 @@ import math
 import torch
 from torch import Tensor
 
+from tryon_training.precision import fast
+
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 5
@@ -30,10 +32,10 @@ class Muon(torch.optim.Optimizer):
 def orthogonalised(matrix: Tensor) -> Tensor:
     """The matrix with every singular value brought near 1. It is quickest with fewer rows than columns."""
     first, third, fifth = _NEWTON_SCHULZ
-    matrix = matrix / (matrix.norm() + 1e-12)
+    matrix = fast(matrix / (matrix.norm() + 1e-12))
     for _ in range(_ITERATIONS):
         gram = matrix @ matrix.T
         matrix = torch.addmm(
             matrix, torch.addmm(gram, gram, gram, beta=third, alpha=fifth), matrix, beta=first
         )
-    return matrix
+    return matrix.float()
