@@ -37,13 +37,16 @@ class Pipeline:
     """Takes the frames of one source at a time, in order, through every stage.
 
     `analyse` may run on one thread while `draw` runs on another. Each half loads what it needs on first
-    use. `draw`, `renderer` and `close` need the same OpenGL context to be current.
+    use. `draw`, `renderer` and `close` need the same OpenGL context to be current. Unless it `parses`, it
+    only tracks.
     """
 
-    def __init__(self, tracking: TrackingOptions | None = None, keep_own_glasses: bool = False) -> None:
-        self.keep_own_glasses = keep_own_glasses
+    def __init__(
+        self, tracking: TrackingOptions | None = None, keep_own_glasses: bool = False, parses: bool = True
+    ) -> None:
+        self.keep_own_glasses, self._parses = keep_own_glasses, parses
         self._tracking = tracking or TrackingOptions()
-        self._last: AnalysedFrame | None = None
+        self._clip: object = None
         self._drawn_clip: object = None
 
     @cached_property
@@ -62,33 +65,34 @@ class Pipeline:
 
     def load(self) -> None:
         """Loads what `analyse` needs now, so that a bad model is reported before any frame."""
-        self.tracker, self.parser  # noqa: B018
+        self.tracker, self._parses and self.parser  # noqa: B018
 
     def fresh_copy(self) -> "Pipeline":
         """A pipeline with the same options and none of this one's state, for another thread."""
-        return Pipeline(self._tracking, self.keep_own_glasses)
+        return Pipeline(self._tracking, self.keep_own_glasses, self._parses)
 
     def reset(self) -> None:
         """Forgets every face. A photo, another size of frame, or going back does so by itself."""
-        self._last = None
+        self._clip = None
 
     def analyse(self, frame: Frame) -> AnalysedFrame:
         """Tracks, parses and erases."""
-        if self._last and self._continues(frame):
-            clip = self._last.clip
-        else:
-            clip = object()
+        if self._clip is None:
             self.tracker.reset()
-            self.parser.reset()
         tracked = self.tracker.track(frame)
+        clip, last_clip = self.tracker.clip, self._clip
+        self._clip = clip
+        if not self._parses:
+            return self.clean(tracked, {}, clip)
         started = time.perf_counter()
+        if clip is not last_clip:
+            self.parser.reset()
         parses = self.parser.parse(tracked)
         if tracked.wearer:
             tracked = self.tracker.note_own_glasses(tracked, parses[tracked.wearer.id].own_glasses != "none")
         analysed = self.clean(tracked, parses, clip)
         elapsed_ms = (time.perf_counter() - started) * 1000
-        self._last = replace(analysed, stage_ms={**tracked.stage_ms, PARSING_STAGE: elapsed_ms})
-        return self._last
+        return replace(analysed, stage_ms={**tracked.stage_ms, PARSING_STAGE: elapsed_ms})
 
     def clean(self, tracked: TrackedFrame, parses: Mapping[int, FaceParse], clip: object) -> AnalysedFrame:
         """Erases the faces' own glasses from a raw frame. It keeps no state, so replays may seek."""
@@ -117,13 +121,3 @@ class Pipeline:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _continues(self, frame: Frame) -> bool:
-        last = self._last.raw if self._last else None
-        return (
-            last is not None
-            and not (frame.still or last.still)
-            and frame.pixels.shape == last.pixels.shape
-            and frame.index >= last.index
-            and frame.time >= last.time
-        )

@@ -38,6 +38,19 @@ def test_records_of_photos_and_videos(command, tmp_path, tracker):
     assert rotation @ rotation.T == pytest.approx(np.eye(3), abs=1e-6)
 
 
+@pytest.mark.parametrize(("name", "found"), [("track", "faces"), ("detect", "boxes")])
+def test_a_batch_keeps_its_order_and_answers_past_a_bad_photo(command, tmp_path, name, found):
+    for shift in range(3):
+        cv2.imwrite(str(tmp_path / f"{shift}.png"), portrait.PIXELS[:, 40 * shift :])
+    (tmp_path / "bad.png").write_text("no picture")
+    good = ["0.png", "1.png", "2.png"] * 3
+    result = command("tryon", name, *good[:4], "bad.png", *good[4:], cwd=tmp_path)
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "bad.png" in result.stderr
+    assert [record["source"] for record in records(result)] == good
+    answers = [record[found] for record in records(result)]
+    assert answers == answers[:3] * 3 and all(answers) and answers[0] != answers[1]
+
+
 def test_help_loads_no_heavy_library():
     probe = "import sys, tryon.cli.commands, tryon_training.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()

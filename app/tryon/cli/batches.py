@@ -1,34 +1,27 @@
-"""Analyses a batch of photos on every core."""
+"""Lends pipelines to the threads that analyse a batch of files."""
 
-import threading
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from tryon.media.kinds import is_video
-from tryon.media.photo import read_photo
-from tryon.pipeline import AnalysedFrame, Pipeline
-from tryon.prefetch import mapped_ahead
+from tryon.pipeline import Pipeline
 
 
-@contextmanager
-def analysed_photos(
-    pipeline: Pipeline, sources: Iterable[Path]
-) -> Iterator[Iterator[tuple[Path, Future[AnalysedFrame | None]]]]:
-    """Each source with the future of its analysis, in order. A video's is None: it is left to the caller.
+class PipelinePool:
+    """Starts with one pipeline, and copies it only when every one is lent out."""
 
-    Each thread works with its own copy of `pipeline`.
-    """
-    local = threading.local()
+    def __init__(self, first: Pipeline) -> None:
+        self._first, self._idle = first, [first]
 
-    def analyse(source: Path) -> AnalysedFrame | None:
-        if is_video(source):
-            return None
-        frame = read_photo(source)
-        if not hasattr(local, "pipeline"):
-            local.pipeline = pipeline.fresh_copy()
-        return local.pipeline.analyse(frame)
-
-    with mapped_ahead(analyse, sources) as analyses:
-        yield analyses
+    @contextmanager
+    def borrowed(self) -> Iterator[Pipeline]:
+        """A pipeline that has forgotten every face, for its `analyse` alone."""
+        try:
+            pipeline = self._idle.pop()
+        except IndexError:
+            pipeline = self._first.fresh_copy()
+            pipeline.load()
+        pipeline.reset()
+        try:
+            yield pipeline
+        finally:
+            self._idle.append(pipeline)

@@ -3,12 +3,17 @@
 import json
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tryon.cli.running import for_each
 from tryon.detection.search import Search
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    import numpy as np
 
 SCALE_FACTOR_RANGE = (1.01, 10.0)
 
@@ -43,16 +48,19 @@ def detect(
     from tryon.detection.scan.multiscale import detect_boxes, warm_up
     from tryon.locations import FACE_CASCADE
     from tryon.media.photo import read_grey
+    from tryon.prefetch import mapped_ahead
 
     scanner = open_scanner(cascade or FACE_CASCADE)
     warm_up(scanner)
     search = Search(min_size=min_size, scale_factor=scale_factor, min_neighbors=min_neighbors)
 
-    def detect_in(source: str) -> None:
-        grey = read_grey(Path(source))
+    def detect_in(job: tuple[str, "Future[np.ndarray]"]) -> None:
+        source, grey = job[0], job[1].result()
         start = time.perf_counter()
         boxes = detect_boxes(scanner, grey, search)
         elapsed_ms = (time.perf_counter() - start) * 1000
         print(json.dumps({"source": source, "ms": round(elapsed_ms, 3), "boxes": boxes.tolist()}), flush=True)
 
-    for_each(images, detect_in)
+    # The scan has threads of its own, so only decoding is left to do ahead.
+    with mapped_ahead(lambda source: read_grey(Path(source)), images) as jobs:
+        for_each(jobs, detect_in)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tryon.cli.batches import analysed_photos
+from tryon.cli.batches import PipelinePool
 from tryon.errors import InputError
 from tryon.files.atomic import write_atomically
 from tryon.glasses.look import Look
@@ -31,13 +31,14 @@ class FileRenderer:
 
     def __init__(self, pipeline: Pipeline, look: Look | None, retrained: list[Path]) -> None:
         self._pipeline, self._look, self._retrained = pipeline, look, retrained
+        self._pool = PipelinePool(pipeline)
 
     def render(self, source: Path, output: Path) -> None:
         """Raises InputError, and writes nothing, for a bad source or one with no face."""
-        if is_video(source):
-            self._render_video(source, output)
+        if analysed := self._analysed_photo(source):
+            write_photo(output, self._drawn(source, analysed))
         else:
-            write_photo(output, self._drawn(source, self._pipeline.analyse(read_photo(source))))
+            self._render_video(source, output)
 
     @contextmanager
     def batch(self, sources: Iterable[Path]) -> Iterator[Iterator[tuple[Path, Write]]]:
@@ -66,10 +67,18 @@ class FileRenderer:
                 self._render_video(source, output)
 
         with (
-            analysed_photos(self._pipeline, sources) as analyses,
+            mapped_ahead(self._analysed_photo, sources) as analyses,
             mapped_ahead(encode, starmap(draw, analyses)) as encodings,
         ):
             yield ((source, partial(write, source, encoding)) for (source, _), encoding in encodings)
+
+    def _analysed_photo(self, source: Path) -> AnalysedFrame | None:
+        """None for a video."""
+        if is_video(source):
+            return None
+        frame = read_photo(source)
+        with self._pool.borrowed() as pipeline:
+            return pipeline.analyse(frame)
 
     def _drawn(self, source: Path, analysed: AnalysedFrame) -> np.ndarray:
         if not analysed.faces:
@@ -80,11 +89,11 @@ class FileRenderer:
         from tryon.media.video import VideoReader
         from tryon.media.video_writing import write_video
 
-        self._pipeline.reset()
         with (
+            self._pool.borrowed() as pipeline,
             VideoReader(source) as reader,
             write_video(output, reader.rate, reader) as writer,
-            prefetched(map(self._pipeline.analyse, reader)) as frames,
+            prefetched(map(pipeline.analyse, reader)) as frames,
         ):
             seen = False
             for analysed in with_progress(frames, source.name, reader.frame_count):

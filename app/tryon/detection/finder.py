@@ -78,7 +78,7 @@ def _detect(scanner: WindowScanner, grey: np.ndarray, search: Search) -> list[De
     weights = _WEIGHT_PER_FAILED_STAGE**hits.stages_failed
     scores = np.bincount(labels, weights)
     means = np.column_stack([np.bincount(labels, weights * c) / scores for c in (*hits.boxes.T, hits.rolls)])
-    enough = np.flatnonzero(np.bincount(labels) > search.min_neighbors)
+    enough = np.flatnonzero((np.bincount(labels) > search.min_neighbors) & (scores >= search.least_score))
     faces: list[Detection] = []
     for cluster in enough[np.argsort(-scores[enough], kind="stable")]:
         x, y, width, height, roll = means[cluster].tolist()

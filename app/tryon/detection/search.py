@@ -25,6 +25,8 @@ class Search:
     """Step two pixels on every level, and not just on the largest."""
     threads: int | None = None
     """None for as many as OpenCV uses."""
+    least_score: float = 0.0
+    """A face with a lower `Detection.score` is not reported."""
 
 
 CAREFUL = Search(min_size=40, min_neighbors=4, rolls=(0.0, -25.0, 25.0), padding=0.2)

@@ -25,8 +25,8 @@ from tryon.media.video import VideoReader, open_container
 ENCODER_SETTINGS = {"preset": "faster", "crf": "20"}
 LEAN_SETTINGS = {**ENCODER_SETTINGS, "tune": "zerolatency"}
 """Holds no frames back, which takes a fraction of the memory and gives a larger file."""
-LARGE_SETTINGS = {"preset": "veryfast", "rc-lookahead": "4"}
-"""Above 1080p: half the time, and fewer frames held back, for much the same picture and file size."""
+LARGE_SETTINGS = {"preset": "superfast", "crf": "23", "bf": "1"}
+"""Above 1080p: a fraction of the time and memory, for as true a picture in a somewhat larger file."""
 
 _LARGE_PIXELS = 1920 * 1200
 _MOST_LARGE_THREADS = 6

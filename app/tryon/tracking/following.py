@@ -49,5 +49,8 @@ class Method(Protocol):
     video_search: Search
     video_profile_search: Search | None
 
+    def might_be_face(self, frame: Frame, detection: Detection, watch: Stopwatch) -> bool:
+        """A quick look, which turns most false alarms away."""
+
     def start(self, frame: Frame, camera: Camera, detection: Detection, watch: Stopwatch) -> Follower | None:
         """None when there is no face at the detection after all."""

@@ -25,9 +25,10 @@ class Sweep:
     search: Search
     in_profile: bool = False
     smallest: float = 0.0
-    """The smallest face sought, as a share of the photo's shorter side."""
+    largest: float = math.inf
+    """The faces sought, as shares of the photo's shorter side."""
     beside_others: float = 0.0
-    """Likewise, as a share of the largest face that earlier sweeps found."""
+    """The smallest, as a share of the largest face that earlier sweeps found."""
     least_score: float = 0.0
     """Once a face has been found, weaker detections than this are not worth the networks' time."""
 
@@ -89,6 +90,8 @@ def search_photo(
     side = min(view.grey.shape)
     search = replace(
         sweep.search,
+        max_size=sweep.largest * side,
+        least_score=max(sweep.search.least_score, sweep.least_score if largest_found else 0.0),
         min_size=max(
             min(SMALLEST_FACE_PX, side / 4),
             sweep.smallest * side,

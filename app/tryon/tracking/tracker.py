@@ -50,24 +50,26 @@ class Tracker:
         self.reset()
 
     def reset(self) -> None:
+        self.clip = object()
+        """The same object for as long as the frames go on unbroken."""
         self._tracks: list[_Track] = []
         self._next_id = 0
         self._wearer = WearerRule()
         self._camera: Camera | None = None
-        self._time = 0.0
+        self._time, self._index = 0.0, 0
         self._scheduler.reset()
 
     def track(self, frame: Frame) -> TrackedFrame:
         watch = Stopwatch()
         camera = self._camera_for(frame)
-        if frame.still or camera != self._camera or frame.time < self._time:
+        if frame.still or camera != self._camera or frame.time < self._time or frame.index < self._index:
             self.reset()
         if frame.still:
             self._search_photo(frame, camera, watch)
             if not (self.field_of_view or frame.focal_px):
                 camera = _at_portrait_distance(camera, [track.follower.box for track in self._tracks])
         else:
-            self._camera, self._time = camera, frame.time
+            self._camera, self._time, self._index = camera, frame.time, frame.index
             self._follow(frame, camera, watch)
             self._search_video(frame, camera, watch)
         wearer = self._wearer.choose(
@@ -148,7 +150,10 @@ class Tracker:
                         self._tracks and detection.score < sweep.least_score
                     ):
                         break
-                    refused += self._is_new(detection) and not self._admit(frame, camera, detection, watch)
+                    if self._is_new(detection):
+                        # Beside a face, most detections are false, and one look spares them the rest.
+                        likely = not self._tracks or self._method.might_be_face(frame, detection, watch)
+                        refused += not (likely and self._admit(frame, camera, detection, watch))
             if self._tracks:
                 break
 

@@ -4,12 +4,11 @@ import functools
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from tryon.detection.layout import rotation
 from tryon.detection.scan.haar import HaarScanner
 from tryon.detection.scan.resampling import resample, shrink
 from tryon.detection.scan.scanner import WindowScanner
@@ -31,12 +30,15 @@ class Hits:
     """(n,) how many of the last stages each did not pass."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Level:
-    factor: float
+    box: tuple[int, int]
+    """The size of a window in the picture."""
     size: tuple[int, int]
     roll: float
     step: int
+    to_picture: np.ndarray
+    """The 2×3 map from a tilted level's pixels; for an upright one, only its scale."""
 
 
 def scan_pyramid(scanner: WindowScanner, grey: np.ndarray, search: Search) -> Hits:
@@ -49,15 +51,20 @@ def scan_pyramid(scanner: WindowScanner, grey: np.ndarray, search: Search) -> Hi
     # Always the same kind of array, so that the kernels are compiled once.
     grey = np.ascontiguousarray(grey).view()
     grey.flags.writeable = False
-    levels = _levels(scanner, grey.shape, search)
     pad = round(search.padding * scanner.width)
+    every_size = replace(search, min_size=0, max_size=math.inf)
+    levels = [
+        level
+        for level in _levels((scanner.width, scanner.height), grey.shape, every_size, pad)
+        if search.min_size <= min(level.box) and max(level.box) <= search.max_size
+    ]
     needed = scanner.stages - int(search.skip_stages * scanner.stages)
-    found: list[np.ndarray] = [np.empty((0, 6))] * (len(levels) + 1)
+    found = [np.empty((0, 3), np.int32)] * len(levels)
     waiting = iter(enumerate(levels))
 
     def work() -> None:
         for index, level in waiting:
-            found[index] = _scan_level(scanner, grey, level, pad, needed)
+            found[index] = scanner.scan(_pixels_of(grey, level, pad), level.step, needed)
 
     pixels = sum(level.size[0] * level.size[1] for level in levels)
     threads = min(search.threads or cv2.getNumThreads(), 1 + pixels // _PIXELS_PER_THREAD)
@@ -66,8 +73,7 @@ def scan_pyramid(scanner: WindowScanner, grey: np.ndarray, search: Search) -> Hi
     for helper in helpers:
         if not helper.cancel():
             helper.result()
-    rows = np.concatenate(found)
-    return Hits(rows[:, :4].astype(np.int64), rows[:, 4], scanner.stages - rows[:, 5])
+    return _in_picture(scanner, grey.shape, levels, found, pad)
 
 
 @functools.cache
@@ -76,58 +82,67 @@ def _helpers(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(thread_name_prefix="scan")
 
 
-def _levels(scanner: WindowScanner, shape: tuple[int, ...], search: Search) -> list[_Level]:
+@functools.lru_cache(maxsize=64)
+def _levels(window: tuple[int, int], shape: tuple[int, ...], search: Search, pad: int) -> list[_Level]:
     if not search.scale_factor > 1:
         raise ValueError("the scale factor must be above 1")
     height, width = shape
     seen = max(1 - 2 * search.padding, 0.2)
     levels: list[_Level] = []
     exact = 1.0
-    while True:
-        box_width, box_height = round(scanner.width * exact), round(scanner.height * exact)
-        if (
-            box_width * seen > width
-            or box_height * seen > height
-            or max(box_width, box_height) > search.max_size
-        ):
-            return levels
-        if min(box_width, box_height) >= search.min_size:
-            factor = np.float32(exact)  # OpenCV rounds its sizes and boxes from single precision.
-            size = max(round(width / factor), 1), max(round(height / factor), 1)
-            step = 2 if factor < 2 or search.coarse else 1
-            levels += [_Level(float(factor), size, roll, step) for roll in search.rolls]
+    while (box := (round(window[0] * exact), round(window[1] * exact)))[0] * seen <= width and box[
+        1
+    ] * seen <= height:
+        factor = np.float32(exact)  # OpenCV rounds its sizes and boxes from single precision.
+        size = max(round(width / factor), 1), max(round(height / factor), 1)
+        step = 2 if factor < 2 or search.coarse else 1
+        for roll in search.rolls:
+            view_size, to_picture = _view(shape, size, float(factor), roll, pad)
+            levels.append(_Level(box, view_size, roll, step, to_picture))
         exact *= search.scale_factor
+    return levels
 
 
-def _scan_level(scanner: WindowScanner, grey: np.ndarray, level: _Level, pad: int, needed: int) -> np.ndarray:
-    """(hits, 6): the box, the roll and the stages passed."""
-    if level.roll:
-        pixels, to_picture = _turned(grey, level, pad)
-    else:
-        pixels = shrink(grey, *level.size, pad)
-    hits = scanner.scan(pixels, level.step, needed)
-    rows = np.empty((len(hits), 6))
-    if not len(hits):
-        return rows
+def _view(
+    shape: tuple[int, ...], size: tuple[int, int], factor: float, roll: float, pad: int
+) -> tuple[tuple[int, int], np.ndarray]:
+    """The size of the level in which faces of this roll stand upright, and its map to the picture."""
+    if not roll:
+        return size, np.array([[factor, 0, 0], [0, factor, 0]])
+    cos, sin = math.cos(math.radians(roll)), math.sin(math.radians(roll))
+    width, height = (math.ceil(abs(cos) * a + abs(sin) * b) + 2 * pad for a, b in (size, size[::-1]))
+    cos, sin, x, y = cos * factor, sin * factor, (width - 1) / 2, (height - 1) / 2
+    return (width, height), np.array(
+        [
+            [cos, -sin, (shape[1] - 1) / 2 - cos * x + sin * y],
+            [sin, cos, (shape[0] - 1) / 2 - sin * x - cos * y],
+        ]
+    )
+
+
+def _pixels_of(grey: np.ndarray, level: _Level, pad: int) -> np.ndarray:
+    return resample(grey, level.to_picture, level.size) if level.roll else shrink(grey, *level.size, pad)
+
+
+def _in_picture(
+    scanner: WindowScanner, shape: tuple[int, ...], levels: list[_Level], found: list[np.ndarray], pad: int
+) -> Hits:
+    """From each level's rows of x, y and stages passed."""
+    counts = [len(hits) for hits in found]
+    if not any(counts):
+        return Hits(np.empty((0, 4), np.int64), np.empty(0), np.empty(0))
+    hits = np.concatenate(found)
+    maps = np.repeat([level.to_picture for level in levels], counts, axis=0)
+    rolls = np.repeat([float(level.roll) for level in levels], counts)
+    factors = np.hypot(maps[:, 0, :1], maps[:, 1, :1]).astype(np.float32)
     window = np.array([scanner.width, scanner.height], np.float32)
-    sides = np.rint(window * level.factor)
-    rows[:, 2:5] = *sides, level.roll
-    rows[:, 5] = hits[:, 2]
-    if not level.roll:
-        rows[:, :2] = np.rint((hits[:, :2] - pad).astype(np.float32) * level.factor)
-        return rows
-    centres = (hits[:, :2] + (window - 1) / 2) @ to_picture[:, :2].T + to_picture[:, 2]
-    rows[:, :2] = np.rint(centres - (sides - 1) / 2)
-    # The turned picture's corners hold only smears of the border.
-    inset = sides / 2 - (pad + 1) * level.factor
-    return rows[((centres >= inset) & (centres <= grey.shape[::-1] - inset)).all(axis=1)]
-
-
-def _turned(grey: np.ndarray, level: _Level, pad: int) -> tuple[np.ndarray, np.ndarray]:
-    """The level in which faces of its roll stand upright, and the 2×3 map from it to the picture."""
-    turn = rotation(level.roll)
-    width, height = (math.ceil(side) + 2 * pad for side in np.abs(turn.T) @ level.size)
-    axes = turn * level.factor
-    shift = (np.array(grey.shape[::-1]) - 1) / 2 - axes @ ((width - 1) / 2, (height - 1) / 2)
-    to_picture = np.column_stack([axes, shift])
-    return resample(grey, to_picture, (width, height)), to_picture
+    sides, corners = np.rint(window * factors), (hits[:, :2] - pad).astype(np.float32) * factors
+    kept = rolls == 0
+    if not kept.all():
+        centres = np.einsum("nij,nj->ni", maps[..., :2], hits[:, :2] + (window - 1) / 2) + maps[..., 2]
+        corners = np.where(kept[:, None], corners, centres - (sides - 1) / 2)
+        # A turned level's corners hold only smears of the border.
+        inset = sides / 2 - (pad + 1) * factors
+        kept |= ((centres >= inset) & (centres <= shape[::-1] - inset)).all(axis=1)
+    boxes = np.hstack([np.rint(corners), sides]).astype(np.int64)
+    return Hits(boxes[kept], rolls[kept], scanner.stages - hits[kept, 2])

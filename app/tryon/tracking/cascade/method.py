@@ -34,6 +34,9 @@ class CascadeMethod:
     def __init__(self, finder: FaceFinder) -> None:
         self._finder = finder
 
+    def might_be_face(self, frame: Frame, detection: Detection, watch: Stopwatch) -> bool:
+        return True
+
     def start(self, frame: Frame, camera: Camera, detection: Detection, watch: Stopwatch) -> "EyeFollower":
         return EyeFollower(self._finder, frame, detection)
 
