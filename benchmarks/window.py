@@ -16,6 +16,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from measuring import Row, data_folder, print_rows
 from releases import ROOT, released_tree
 
@@ -32,7 +34,8 @@ def rows(soak_minutes: float = 0.4, only: str | None = None) -> Iterator[Row]:
         if only in (None, "frames"):
             with released_tree() as tree:
                 theirs = _run(Path(home) / "released", tree, tree / TRIALS.relative_to(ROOT), "frames", clip)
-            yield from _frame_rows(run(TRIALS, "frames", clip), theirs)
+            products = sorted((data_folder() / "products" / "optica").glob("*/front.jpg"))[2:15:3]
+            yield from _frame_rows(run(TRIALS, "frames", clip, *products), theirs)
         if only in (None, "start"):
             yield _start_row(run(__file__, "--starts"))
         if only in (None, "idle"):
@@ -75,6 +78,10 @@ def _frame_rows(ms: dict[str, list[float]], released_ms: dict[str, list[float]])
     ours = f"{worst:.1f} ms, {worst / median:.2f}× the median"
     peer = f"{max(ms['whole']):.1f} ms with no swap"
     yield Row("Slowest frame while swapping through the catalogue", ours, peer, "≤ 2×", worst <= 2 * median)
+    usual, slow, worst = np.percentile(ms["building"], (50, 95, 100))
+    ours = f"{usual:.1f} ms; {slow:.1f} ms; {worst:.1f} ms"
+    what = "A frame while five product photos become pairs: median; 95th percentile; slowest"
+    yield Row(what, ours, f"{median:.1f} ms while swapping", "", None)
 
 
 def _start_row(seconds: list[list[float]]) -> Row:

@@ -1,8 +1,10 @@
+import gc
 import os
+import weakref
 
 import pytest
 
-from tryon.caching import DiskCache, LruCache
+from tryon.caching import DiskCache, LruCache, while_alive
 
 
 def test_the_value_unused_the_longest_is_released_first():
@@ -43,3 +45,18 @@ def test_a_cache_that_cannot_be_written_is_no_error(home):
     cache = DiskCache("test", 1 << 20)
     cache.put(b"key", b"content")
     assert cache.get(b"key") is None
+
+
+def test_results_are_kept_for_each_owner_and_go_when_it_does():
+    class Thing:
+        pass
+
+    made = while_alive(2)(lambda owner, number: Thing())
+    one, other = Thing(), Thing()
+    first = weakref.ref(made(one, 1))
+    assert made(one, 1) is first() and made(other, 1) is not first() and made(one, 2) is not first()
+    kept = weakref.ref(made(one, 3))
+    assert first() is None and kept() is not None
+    del one
+    gc.collect()
+    assert kept() is None

@@ -1,13 +1,15 @@
 """Bounded caches, in memory and on disk. Both drop what was used longest ago."""
 
+import functools
 import hashlib
 import os
+import weakref
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from tryon.errors import InputError
 from tryon.files.atomic import draft_beside
@@ -15,6 +17,7 @@ from tryon.locations import user_cache_folder
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _BLOCK_BYTES = 4096
 _CHECKSUM_BYTES = 4
@@ -74,6 +77,24 @@ class LruCache(Generic[Key, Value]):
     def clear(self) -> None:
         for key in reversed(list(self._kept)):
             self.discard(key)
+
+
+def while_alive(size: int) -> Callable[[Function], Function]:
+    """Like `lru_cache`, with `size` results for each first argument, which go when that object does."""
+
+    def decorate(function: Function) -> Function:
+        caches: weakref.WeakKeyDictionary[object, Callable[..., object]] = weakref.WeakKeyDictionary()
+
+        @functools.wraps(function)
+        def cached(owner: object, *others: Hashable) -> object:
+            if (cache := caches.get(owner)) is None:
+                held = weakref.ref(owner)
+                cache = caches[owner] = functools.lru_cache(size)(lambda *rest: function(held(), *rest))
+            return cache(*others)
+
+        return cast(Function, cached)
+
+    return decorate
 
 
 class DiskCache:

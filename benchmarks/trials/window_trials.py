@@ -55,7 +55,7 @@ def idle() -> float:
         return (time.process_time() - used) / (time.monotonic() - began)
 
 
-def frames(clip: str) -> dict[str, list[float]]:
+def frames(clip: str, *products: str) -> dict[str, list[float]]:
     """Milliseconds from a camera's frame to the screen. The next is given only then, so nothing overlaps."""
     pictures, waiting = clip_pictures(clip), queue.SimpleQueue[Any]()
     stand_in_for_camera(waiting.get)
@@ -92,6 +92,14 @@ def frames(clip: str) -> dict[str, list[float]]:
         for _ in range(3):
             session.selection.compare_another()
         ms["four"] = [timed(show_whole) for _ in range(FRAMES // 3)]
+        session.selection.stop_comparing()
+        ms["building"] = []
+        for photo in map(Path, products):
+            before = session.selection.choice
+            session.open(photo)
+            while session.selection.choice == before:
+                ms["building"].append(timed(show_whole))
+            ms["building"] += [timed(show_whole) for _ in range(10)]
         waiting.put(next(pictures))
         return ms
 

@@ -1,6 +1,8 @@
+import shutil
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tryon.errors import InputError
@@ -34,3 +36,14 @@ def test_a_failure_is_blamed_on_memory_only_if_it_was():
         "loading failed (IndexError: list index out of range)",
         "loading failed (exit status 3)",
     ]
+
+
+def test_a_cached_model_needs_no_second_process_and_a_new_one_gets_it(tmp_path):
+    copy = shutil.copytree(PANTO.parent, tmp_path / "panto") / PANTO.name
+    with closing(Loader()) as models:
+        first, again = (models.load(copy).result() for _ in range(2))
+        assert models._worker._process is None
+        assert (again.name, list(again.colourways)) == (first.name, list(first.colourways))
+        assert np.array_equal(again.parts[0].surface.vertices, first.parts[0].surface.vertices)
+        copy.write_bytes(copy.read_bytes() + f"# {tmp_path}\n".encode())
+        assert models.load(copy).result().name == "Panto" and models._worker._process

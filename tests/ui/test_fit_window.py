@@ -124,6 +124,7 @@ def test_their_own_glasses_measure_the_pd(window):
     window.around_eyes()
     window.run("picture = session.pictures[0].copy(); session.fitting.set_pd(None)")
     type_into(window, "liked", window.ask("'%g-%g-%g' % tuple(vars(selection.choice.size).values())"))
+    window.until("session.assistant.can_measure_own_glasses")
     window.click("own glasses")
     window.until("session.fitting.pd")
     assert window.ask("session.fitting.pd.source, session.fitting.pd.mm") == (

@@ -1,9 +1,8 @@
 """The ground edges of prescription lenses as a mesh, at their true thickness."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from tryon.caching import while_alive
 from tryon.fit.lenses import CutLens, cut_lenses
 from tryon.glasses.model import Glasses
 from tryon.glasses.prescription import Prescription
@@ -30,7 +29,7 @@ def edge_surface(glasses: Glasses, prescription: Prescription, pd: PupilDistance
     return _edge_surface(glasses, prescription, PupilDistance(right + left, right_mm=right))
 
 
-@lru_cache(maxsize=16)
+@while_alive(2)
 def _edge_surface(glasses: Glasses, prescription: Prescription, pd: PupilDistance) -> Surface | None:
     lenses = cut_lenses(glasses, prescription, pd)
     if lenses is None:

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import cv2
 import numpy as np
 
+from tryon.caching import while_alive
 from tryon.geometry.raster import rasterise
 from tryon.glasses.model import Glasses, Role
 from tryon.mesh.surface import Surface
@@ -48,7 +48,7 @@ class LensShape:
         return bool(np.mean(self.rim_behind_mm == 0) > 0.3)
 
 
-@lru_cache(maxsize=16)
+@while_alive(1)
 def lens_shapes(glasses: Glasses) -> tuple[LensShape, LensShape] | None:
     """Right, then left. None for a model without two lenses. A single shield is cut in the middle."""
     lenses = [part.surface for part in glasses.parts if part.role is Role.LENS]

@@ -7,10 +7,10 @@ Lengths are millimetres and powers dioptres.
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
+from tryon.caching import while_alive
 from tryon.fit.lens_shape import LensShape, lens_shapes
 from tryon.glasses.model import Glasses
 from tryon.glasses.prescription import INDICES, LensPower, Prescription
@@ -93,7 +93,7 @@ def thickness(
     return centre, centre + growth
 
 
-@lru_cache(maxsize=64)
+@while_alive(8)
 def cut_lenses(
     glasses: Glasses, prescription: Prescription, pd: PupilDistance
 ) -> tuple[CutLens, CutLens] | None:

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tryon.caching import while_alive
 from tryon.geometry.raster import rasterise
 from tryon.geometry.transforms import affine, apply, rotation_about
 from tryon.glasses.look import Look
@@ -121,7 +122,7 @@ def usual_ears(head: HeadShape) -> np.ndarray:
     return head.vertices[list(TEMPLES)] + _EAR_FROM_TEMPLE_MM * (head.width_mm / _USUAL_WIDTH_MM)
 
 
-@lru_cache(maxsize=16)
+@while_alive(8)
 def _seat(
     glasses: Glasses,
     height_mm: float,
@@ -215,7 +216,7 @@ def _turn(axis: int, degrees: float, pivot: np.ndarray) -> np.ndarray:
     return affine(rotation, pivot - rotation @ pivot)
 
 
-@lru_cache(maxsize=16)
+@while_alive(1)
 def _contours(glasses: Glasses) -> _Contours:
     def points(*roles: Role) -> np.ndarray:
         surfaces = [part.surface for part in glasses.parts if part.role in roles]

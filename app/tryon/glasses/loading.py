@@ -43,6 +43,16 @@ def load_glasses(path: Path, sidecar: Sidecar | None = None) -> Glasses:
     return _labelled(_cached(simplified, path, settings), path, settings)
 
 
+def cached_glasses(path: Path) -> Glasses | None:
+    """What `load_glasses` gives for a model, if it is in the cache; that takes a few milliseconds."""
+    if is_product_photo(path):
+        return None
+    require_model(path)
+    settings = read_sidecar(path)
+    glasses = cache.read_cached(cache.cache_key(path, settings), path)
+    return glasses and _labelled(glasses, path, settings)
+
+
 def load_photo_pair(
     front: Path, side: Path | None = None, size: MarkedSize | None = None, width_mm: float | None = None
 ) -> Glasses:

@@ -8,7 +8,6 @@ import numpy as np
 from tryon.caching import LruCache
 from tryon.errors import TryonError
 from tryon.fit.seating import SIDES
-from tryon.mesh.surface import Material
 from tryon.render.draw_list import DrawCall, DrawList
 from tryon.render.gl.meshes import DrawBatch, head_mesh, pattern_of
 from tryon.render.gl.opengl import GL
@@ -25,6 +24,8 @@ Heads = Sequence[tuple[HeadShape, np.ndarray]]
 
 _FRAMEBUFFER_STEP = 64
 _KEPT_SAMPLES = 3e6
+_KEPT_TEXTURES = 13
+"""Those of four pairs from photos, which are compared, and the blotches."""
 _EMPTY = (0.0, 0.0, 0.0, 1.0)
 _SWITCHES = (GL.GL_DEPTH_TEST, GL.GL_DEPTH_CLAMP, GL.GL_BLEND, GL.GL_CULL_FACE, GL.GL_CLIP_DISTANCE0)
 
@@ -35,7 +36,9 @@ class Passes:
     def __init__(self) -> None:
         self._programs: dict[tuple[str, ...], ShaderProgram] = {}
         self._heads: LruCache[HeadShape, GpuMesh] = LruCache(8, release=GpuMesh.close)
-        self._patterns: LruCache[Material | None, Texture] = LruCache(16, release=Texture.close)
+        self._patterns: LruCache[int, tuple[np.ndarray | None, Texture]] = LruCache(
+            _KEPT_TEXTURES, release=lambda kept: kept[1].close()
+        )
         self._framebuffers: LruCache[tuple[int, ...], Framebuffer] = LruCache(
             _KEPT_SAMPLES, weigh=lambda key, _: key[0] * key[1], release=Framebuffer.close, at_least=2
         )
@@ -151,7 +154,9 @@ class Passes:
 
     def _use_solid(self, call: DrawCall) -> ShaderProgram:
         if "TEXTURED" in call.defines:
-            pattern = self._patterns.get_or_make(None if call.material.mottle else call.material, pattern_of)
+            # Materials may share one picture. It is kept with its texture, so that its id stays its own.
+            pixels = None if call.material.mottle else call.material.texture
+            _, pattern = self._patterns.get_or_make(id(pixels), lambda _: (pixels, pattern_of(pixels)))
             pattern.bind(TEXTURE_UNITS["pattern"])
         program = self._program("solid.vert", "solid.frag", *call.defines)
         program.use(call.uniforms)

@@ -3,7 +3,7 @@
 import functools
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,13 +47,16 @@ def shows_only_a_frame(path: Path, frame_seen: Callable[[], object]) -> bool:
     from tryon.glasses.photo.recognising import shows_frame
     from tryon.media.photo import read_photo
     from tryon.tracking.options import TrackingOptions
+    from tryon.tracking.search import FRAMES_TO_SEARCH
     from tryon.tracking.tracker import open_tracker
 
     frame = read_photo(path, _SORTING_PX)
     if not shows_frame(frame.pixels):
         return False
     frame_seen()
-    return not open_tracker(TrackingOptions()).track(frame).faces
+    # A photo's careful search would take every core from the mirror, and a wearer's face is large.
+    tracker = open_tracker(TrackingOptions())
+    return not any(tracker.track(replace(frame, still=False)).faces for _ in range(FRAMES_TO_SEARCH))
 
 
 def prepare() -> None:

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from tryon.session.session import Session
 
 _WIDTH = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s*(?:mm)?", re.IGNORECASE)
+_NICENESS = 5
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class PhotoPairEditor(SessionPart):
         self._worn: _Worn | None = None
         self._wanted: DraftRequest | None = None
         """The latest request, whose answer alone is used. None when nothing is being built."""
-        self._worker = WorkerProcess()
+        self._worker = WorkerProcess(_NICENESS)
         self._caller = ThreadPoolExecutor(1, "photo pair")
         self._folder: Path | None = None
         self._opened = 0

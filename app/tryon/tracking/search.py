@@ -49,6 +49,8 @@ _CLOCKWISE, _ANTICLOCKWISE = _Slice(0.22, 1.1, 28.0), _Slice(0.22, 1.1, -28.0)
 _LEFT, _RIGHT = _Slice(0.19, 1.1, facing=-1), _Slice(0.19, 1.1, facing=1)
 _HURRIED = ((_NEAR, _FAR, _FARTHEST), (_NEAR, _CLOCKWISE, _LEFT), (_NEAR, _ANTICLOCKWISE, _RIGHT))
 _LEISURELY = (_NEAR, _FAR, _CLOCKWISE, _LEFT, _NEAR, _FARTHEST, _ANTICLOCKWISE, _RIGHT)
+FRAMES_TO_SEARCH = len(_HURRIED)
+"""So many frames of video cover every size, tilt and profile, while nobody is being followed."""
 
 
 class SearchScheduler:

@@ -38,21 +38,26 @@ class Window:
         self._frames_due = _SETTLING_FRAMES
         self._drawn_at = 0.0
         self._visits = 0
+        self._spared = -1, 0.0
         self._business: object = None
 
     def step(self) -> None:
         """Waits a moment at most for something to happen, and draws if anything did."""
         view, session = self.view, self.view.session
-        session.use_spare_time()
         animated = bool(session.activity and session.activity.animated)
         restless = (self._frames_due > 0 or animated) and view.display.visible
         # While live frames are coming, they set the pace.
         flowing = session.inputs.moving and session.shown is session.inputs.live
+        self._use_spare_time(flowing)
         next_frame = self._drawn_at + _ANIMATION_SECONDS * (1.5 if flowing else 1.0)
         acted, exposed = view.display.wait(next_frame - time.monotonic() if restless else _IDLE_SECONDS)
         view.browser.collect()
         now = time.monotonic()
+        shown = session.shown
         changed = session.update(now)
+        if changed and flowing and session.shown is shown:
+            # The camera's next frame shows it soon enough, and would be held up by a drawing of its own.
+            changed, self._frames_due = False, max(self._frames_due, 1)
         if acted:
             session.touched()
         if acted or exposed:
@@ -64,6 +69,15 @@ class Window:
             self._drawn_at = now
             self._draw()
             self._tidy_up()
+
+    def _use_spare_time(self, flowing: bool) -> None:
+        """Once between two live frames, since a second job would make the next one late."""
+        session, now = self.view.session, time.monotonic()
+        index = session.inputs.live.raw.index if session.inputs.live else -1
+        last_index, last_time = self._spared
+        if not flowing or index != last_index or now > last_time + _IDLE_SECONDS:
+            self._spared = index, now
+            session.use_spare_time()
 
     def _tidy_up(self) -> None:
         """After a large photo, a recording, a saved video or a visit has been let go of."""

@@ -62,14 +62,14 @@ def head_mesh(head: HeadShape) -> GpuMesh:
     return GpuMesh([vertices, normals], triangles)
 
 
-def pattern_of(material: Material | None) -> Texture:
-    """A material's own texture; for None, the blotches that all mottled materials share."""
-    if material is None or material.texture is None:
+def pattern_of(pixels: np.ndarray | None) -> Texture:
+    """The texture of a material's RGBA picture; for None, the blotches that all mottled materials share."""
+    if pixels is None:
         return Texture(cv2.cvtColor((255 * blotches()).astype(np.uint8), cv2.COLOR_GRAY2RGBA), tiled=True)
-    pixels = material.texture
     # Software OpenGL would compile every shader again for a size that is not a power of two.
     height, width = (min(2 ** (side - 1).bit_length(), _LARGEST_TEXTURE) for side in pixels.shape[:2])
-    return Texture(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA), tiled=True)
+    method = cv2.INTER_AREA if max(pixels.shape[:2]) > 1.5 * _LARGEST_TEXTURE else cv2.INTER_LINEAR
+    return Texture(cv2.resize(pixels, (width, height), interpolation=method), tiled=True)
 
 
 def _batch(role: Role, material: Material, surfaces: Sequence[Surface]) -> DrawBatch:

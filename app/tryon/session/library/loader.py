@@ -1,12 +1,14 @@
 """Loads models in a second process.
 
 On a thread, parsing and aligning would hold Python's lock again and again while a frame is being
-drawn. The process ends when it has been idle for a while, which gives its memory back.
+drawn. Only models that are in the cache are read on a thread. The process ends when it has been idle
+for a while, which gives its memory back.
 """
 
 import os
 import queue
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
@@ -20,7 +22,6 @@ from tryon.session.heap import give_back_free_memory
 from tryon.worker import WorkerFailed, WorkerProcess
 
 IDLE_SECONDS = 6.0
-"""Just over the time between a waiting kiosk's slides, each of which needs a model."""
 _NICENESS = 5
 
 
@@ -31,6 +32,7 @@ class Loader:
         self._orders: queue.SimpleQueue[tuple[Future[Glasses], Path] | None] = queue.SimpleQueue()
         self._worker = WorkerProcess()
         self._closed = False
+        self._needed_until = 0.0
         self._thread = threading.Thread(target=self._serve, name="loader", daemon=True)
         self._thread.start()
 
@@ -73,6 +75,12 @@ class Loader:
 
     def _load(self, model: Path, urgent: bool) -> Glasses:
         try:
+            # The first model is asked for while the window's thread is still importing what this would.
+            if not urgent and (glasses := _cached(model)):
+                if time.monotonic() > self._needed_until:
+                    self._worker.close()
+                return glasses
+            self._needed_until = 0.0 if urgent else time.monotonic() + IDLE_SECONDS
             return self._worker.call(_load_in_worker, model, current_language(), urgent)
         except MemoryError as error:
             cause = _("there is too little memory to load it")
@@ -80,6 +88,14 @@ class Loader:
         except (WorkerFailed, OSError) as error:
             cause = _("loading failed ({reason})").format(reason=printable(str(error), 120))
             raise InputError(model, cause, _("Choose the pair again, or export the model again.")) from error
+
+
+def _cached(model: Path) -> Glasses | None:
+    from tryon.glasses.loading import cached_glasses
+
+    with suppress(Exception):  # Whatever is wrong, the worker meets it too, and reports it.
+        return cached_glasses(model)
+    return None
 
 
 def _load_in_worker(model: Path, language: str, urgent: bool) -> Glasses:
