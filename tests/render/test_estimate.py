@@ -1,17 +1,21 @@
 """Light, softness and grain, estimated from pictures in which they are known."""
 
 import weakref
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
+import portrait
 from plain_glasses import DARK, PALE, face_at, lit_face, scene
 from tryon.geometry.colour import LUMINANCE, TO_LINEAR, to_srgb
 from tryon.locations import DEMO_PORTRAIT
+from tryon.media.frame import Frame
+from tryon.pipeline import Pipeline
 from tryon.render.estimate.lighting import estimate_light
 from tryon.render.estimate.scene import SceneEstimator
-from tryon.render.estimate.sensor import estimate_sensor, measure_colour, measure_patch
+from tryon.render.estimate.sensor import estimate_sensor, measure_colour, measure_patch, pixels_per_mm
 
 
 def light_of(tracked):
@@ -94,6 +98,18 @@ def test_softness_of_a_known_edge(blur, noise):
     edge = cv2.GaussianBlur(np.tile(np.repeat([40.0, 200.0], 30), (40, 1)), (0, 0), blur)
     edge += np.random.default_rng(0).normal(0, noise, edge.shape)
     assert measure_patch(edge.astype(np.uint8)).softness_px == pytest.approx(blur, rel=0.25)
+
+
+@pytest.mark.parametrize("blur_mm", [1.0, 1.6])
+def test_a_blurred_photo_gets_a_blurred_pair_whatever_erasing_left(blur_mm):
+    sharp = Pipeline().analyse(Frame(portrait.moved(scale=3)[0], still=True))
+    scale = pixels_per_mm(sharp.camera, sharp.faces[0])
+    raw = replace(sharp.raw, pixels=cv2.GaussianBlur(sharp.raw.pixels, (0, 0), blur_mm * scale))
+    before, after = (
+        SceneEstimator().follow(frame, sharp.faces[0]).sensor.softness_px / scale
+        for frame in (sharp, replace(sharp, raw=raw))
+    )
+    assert after == pytest.approx(np.hypot(before, blur_mm), rel=0.25)
 
 
 @pytest.mark.parametrize("noise", [2, 4, 10])

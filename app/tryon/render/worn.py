@@ -42,7 +42,11 @@ class WornPair:
     ) -> tuple[Rectangle, Rectangle] | None:
         """The parts of the picture that the glasses can touch, and that they and their shadow can."""
         scale = pixels_per_mm(camera, face)
-        margin = _BLUR_MM * scale + _BLUR_PX + float(np.abs(estimate.streak_px).max()) / 2
+        margin = (
+            max(_BLUR_MM * scale, 1.6 * estimate.sensor.softness_px)
+            + _BLUR_PX
+            + float(np.abs(estimate.streak_px).max()) / 2
+        )
         shaded = self._front + shadows.reach(face.pose, estimate.light.direction)
         pixels = _projected(np.concatenate([self._whole, shaded]), face.pose, camera)
         box = Rectangle.around(pixels[: len(self._whole)], margin, camera, GRID)

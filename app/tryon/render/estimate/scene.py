@@ -109,13 +109,15 @@ class SceneEstimator:
             return past.shown
         place = tracked.camera.project(face.pose.position_mm)
         if past is None or now == past.frame.time:
-            first, ears = _measure(source, parse, past.ears if past and not frame.still else EarSights())
+            first, ears = _measure(
+                tracked, face, parse, past.ears if past and not frame.still else EarSights()
+            )
             self._faces[face.id] = _Followed(frame, face, first, first, now, ears, place)
             return first
 
         measured, measured_at, ears = past.measured, past.measured_at, past.ears
         if now - measured_at >= _LOOK_EVERY_SECONDS:
-            (measured, ears), measured_at = _measure(source, parse, ears), now
+            (measured, ears), measured_at = _measure(tracked, face, parse, ears), now
         interval = now - past.frame.time
         velocity = (place - past.place_px) / interval
         exposure = motion.learn_exposure(*source, velocity, interval, past.exposure_seconds)
@@ -139,15 +141,18 @@ def _leads_to(earlier: Frame, frame: Frame) -> bool:
 
 
 def _measure(
-    source: tuple[np.ndarray, Camera, Face], parse: FaceParse | None, ears: EarSights
+    tracked: TrackedFrame, face: Face, parse: FaceParse | None, ears: EarSights
 ) -> tuple[SceneEstimate, EarSights]:
     """What one frame shows, and the sights of the ears with this frame's added."""
-    _, camera, face = source
+    camera = tracked.camera
+    source = tracked.frame.pixels, camera, face
+    # Erasing smooths some edges and makes others, so the camera is judged by what it gave.
+    raw = tracked.raw if isinstance(tracked, ParsedFrame) else tracked.frame
     light = estimate_light(*source)
     ears = ears.with_ears(parse.ears, face, camera) if parse else ears
     estimate = SceneEstimate(
         light,
-        estimate_sensor(*source),
+        estimate_sensor(raw.pixels, camera, face),
         estimate_surroundings(*source, light),
         ear_offsets_mm=ears.offsets(face),
         outline_mm=estimate_outline(*source),

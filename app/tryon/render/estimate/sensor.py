@@ -14,7 +14,8 @@ from tryon.tracking.face import Face
 SHARPEST_PX = 0.55
 _SHARPENED_PX = (0.2, 0.8)
 _MOST_SHARPENING = 0.65
-_SOFTEST_MM = 1.0
+_SOFTEST_MM, _SOFTEST_UNSEEN_MM = 1.8, 1.0
+"""The second is for eyes that show no edge, as behind a hand or in the dark, whatever the blur."""
 _EYE_MM = (20.0, 12.0)
 """Half the size of the patch around each eye."""
 _LARGEST_PATCH_PX = 160
@@ -54,15 +55,17 @@ def estimate_sensor(pixels: np.ndarray, camera: Camera, face: Face) -> Sensor:
     # A turned face has narrower patches, to keep its outline, which is often out of focus, out of them.
     narrowed = max(float(face.pose.rotation[2, 2]), _NARROWEST_PATCH)
     half = np.minimum(np.multiply(_EYE_MM, (narrowed * scale, scale)), _LARGEST_PATCH_PX)
-    found = []
+    found, contrast = [], 0.0
     for pupil in camera.project(face.pose.to_camera(face.head.pupils_mm)):
         box = Rectangle.around(np.array([pupil - half, pupil + half]), 2, camera)
         if box is not None and min(box.width, box.height) >= 5:
-            found.append(measure_patch(cv2.cvtColor(pixels[box.slices], cv2.COLOR_BGR2GRAY)))
+            grey = cv2.cvtColor(pixels[box.slices], cv2.COLOR_BGR2GRAY)
+            found.append(measure_patch(grey))
+            contrast = max(contrast, cv2.meanStdDev(grey)[1].item())
     if not found:
         return Sensor()
     seen = min(sensor.softness_px for sensor in found)
-    softness = min(seen, _SOFTEST_MM * scale)
+    softness = min(seen, (_SOFTEST_MM if contrast > 2 * _LEAST_CONTRAST else _SOFTEST_UNSEEN_MM) * scale)
     around_face = Rectangle.around(camera.project(face.pose.position_mm[None]), _FACE_MM * scale, camera)
     colourfulness, tint = measure_colour(pixels)
     # A small face before a plain wall is too little of the picture to count in it.
