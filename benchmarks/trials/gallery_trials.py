@@ -180,4 +180,5 @@ def soak(clip: str, minutes: str) -> dict[str, Any]:
 
 if __name__ == "__main__":
     trial = {trial.__name__: trial for trial in (import_photos, multiply, frames, soak)}[sys.argv[1]]
-    print(json.dumps(trial(*sys.argv[2:])))
+    print(json.dumps(trial(*sys.argv[2:])), flush=True)
+    os._exit(0)  # The stand-in camera's clip is still open, and would complain as Python shuts down.

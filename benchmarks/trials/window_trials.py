@@ -203,4 +203,5 @@ def _plain_player() -> Callable[[Any], None]:
 if __name__ == "__main__":
     os.environ.setdefault("PYOPENGL_ERROR_CHECKING", "0")  # As the `tryon` command has it.
     trial = {trial.__name__: trial for trial in (start, idle, frames, memory)}[sys.argv[1]]
-    print(json.dumps(trial(*sys.argv[2:])))
+    print(json.dumps(trial(*sys.argv[2:])), flush=True)
+    os._exit(0)  # The stand-in camera's clip is still open, and would complain as Python shuts down.

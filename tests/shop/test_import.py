@@ -15,6 +15,7 @@ from tryon.glasses.catalogue.editing import edit_pair, set_hidden
 from tryon.glasses.catalogue.entries import find_entry, find_glasses, list_catalogue
 from tryon.glasses.catalogue.folders import user_folder
 from tryon.glasses.catalogue.user import add_model
+from tryon.glasses.loading import cached_glasses
 from tryon.glasses.model import PairWidths
 from tryon.shop import workers
 from tryon.shop.columns import guess_columns
@@ -349,4 +350,4 @@ def test_the_commands_import_photos_on_several_cores(command, tmp_path):
         "price_amount": 120.5,
     }
     assert (wanted | {"stock": 3, "lens_width_mm": 50, "sun": False}).items() <= record.items()
-    assert find_glasses("00410").measured.lens_width_mm == pytest.approx(50, abs=1.5)
+    assert cached_glasses(find_entry("00410").path).measured.lens_width_mm == pytest.approx(50, abs=1.5)

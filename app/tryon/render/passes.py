@@ -23,7 +23,7 @@ Heads = Sequence[tuple[HeadShape, np.ndarray]]
 """The wearer's head and then those in front of it, each with the 4×4 from its space to the wearer's."""
 
 _FRAMEBUFFER_STEP = 64
-_KEPT_SAMPLES = 3e6
+_KEPT_SAMPLES = 1.5e6
 _KEPT_TEXTURES = 13
 """Those of four pairs from photos, which are compared, and the blotches."""
 _EMPTY = (0.0, 0.0, 0.0, 1.0)

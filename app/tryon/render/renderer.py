@@ -31,7 +31,7 @@ from tryon.render.worn import WornPair
 from tryon.tracking.face import Face, TrackedFrame
 from tryon.tracking.head import average_head
 
-_KEPT_PAIRS = 12
+_KEPT_PAIRS = 8
 _SMALL_PICTURE_PX = 300
 _HEAD_RADIUS_MM = 130.0
 

@@ -72,6 +72,7 @@ def _from_photos(source: VariantSource, folder: Path) -> tuple[Path, Glasses, di
         warnings.append(message.format(cause=error.cause.rstrip(".")))
         pair = pair_from_photos(source.front, size=size, width_mm=source.width_mm)
     model = store_built(pair.glasses, folder)
+    load_glasses(model)  # It is then in the cache, and the first customer to choose it doesn't wait.
     files = {}
     for view, photo in (("front", source.front), ("side", source.side)):
         if photo:

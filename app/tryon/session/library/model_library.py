@@ -27,7 +27,7 @@ from tryon.session.library.previews import (
 )
 
 MAX_LOADED = 32
-MAX_LOADED_BYTES = 28 << 20
+MAX_LOADED_BYTES = 16 << 20
 MAX_PREVIEWS = 400
 WATCH_SECONDS = 0.5
 _ALWAYS_LOADED = 8

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tryon.session.session import Session
 
 _BROWSING_SECONDS = 0.3
-_LOADS_BETWEEN_TRIMS = 8
+_LOADS_BETWEEN_TRIMS = 4
 
 
 class Preloader(SessionPart):
