@@ -21,7 +21,7 @@ class NetworkRecipe:
     eye: Schedule
 
 
-ON_CPU = NetworkRecipe(face=Schedule(4_000_000, 256, uses=3), eye=Schedule(5_000_000, 512, uses=2))
+ON_CPU = NetworkRecipe(face=Schedule(3_000_000, 256, uses=3), eye=Schedule(3_000_000, 512, uses=2))
 ON_GPU = NetworkRecipe(face=Schedule(60_000_000, 1024), eye=Schedule(30_000_000, 2048))
 
 

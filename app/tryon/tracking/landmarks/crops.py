@@ -44,9 +44,9 @@ class CropPlacement:
         turn = math.remainder(ideal.roll - self.roll, math.tau)
         return max(map(abs, misses)) < _NEAR * self.half_side and abs(turn) < 2 * _NEAR
 
-    def nudged(self, across: float, down: float, zoom: float, mirror: bool = False) -> "CropPlacement":
+    def nudged(self, across: float, down: float, zoom: float) -> "CropPlacement":
         x, y = self.x + across * self.half_side, self.y + down * self.half_side
-        return CropPlacement(x, y, self.half_side * zoom, self.roll, self.mirrored != mirror)
+        return CropPlacement(x, y, self.half_side * zoom, self.roll, self.mirrored)
 
 
 def roi_for(pixels: np.ndarray, face: CropPlacement, margin: float = 1.0, last_step: float = 0.0) -> Roi:

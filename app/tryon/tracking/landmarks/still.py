@@ -1,6 +1,6 @@
 """Measures a face in a photo, as the mean of several readings."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from tryon.tracking.landmarks.networks import EyeReading, FaceReading, Networks
 from tryon.tracking.options import KnownSize
 from tryon.tracking.size.wearer_shape import SECONDS_TO_LEARN, WearerShape
 
-# Across, down and zoom: averaging over slightly different crops takes out much of a network's noise.
-_FACE_NUDGES = ((0.0, 0.02, 1.0), (0.025, -0.01, 0.96), (-0.025, -0.01, 1.04))
+# Across, down and zoom: averaging over slightly different crops takes out much of the eye network's noise.
 _EYE_NUDGES = ((0.0, 0.0, 1.0), (0.075, -0.06, 0.95), (-0.075, -0.06, 1.05), (0.0, 0.09, 1.0))
 
 
@@ -29,11 +28,7 @@ class PhotographedFace:
         self.box, self.faces_camera = head_pose.face_box(pose, camera), head_pose.faces_camera(pose)
         placement = head_pose.face_placement(pose, camera)
         roi = roi_for(frame.pixels, placement, margin=1.1)
-        readings = [
-            networks.read_face(roi, placement.nudged(*nudge, mirror))
-            for nudge in _FACE_NUDGES
-            for mirror in (False, True)
-        ]
+        readings = [networks.read_face(roi, replace(placement, mirrored=mirror)) for mirror in (False, True)]
         points = np.mean([reading.points for reading in readings], axis=0)
         presence, error_mm = np.mean([(reading.presence, reading.error_mm) for reading in readings], axis=0)
         self.reading = FaceReading(points, presence, error_mm, readings[0].crop, readings[0].placement)
