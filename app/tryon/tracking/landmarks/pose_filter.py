@@ -22,13 +22,13 @@ _USUAL_ERROR_MM = 1.5
 _SECONDS_OF_EVIDENCE = 0.12
 _SIMILARITY_RANGE = (0.35, 0.7)
 _DEFORMING_MISFIT = 0.008
-_TREMOR = np.array([0.3 * _DEGREE, 0.3 * _DEGREE, 0.15 * _DEGREE, 0.18, 0.18, 0.004])
+_TREMOR = np.array([0.3 * _DEGREE, 0.3 * _DEGREE, 0.07 * _DEGREE, 0.08, 0.08, 0.004])
 """While the head rests, changes within this are taken for noise."""
 _STIRRING = np.array([2.5 * _DEGREE, 2.5 * _DEGREE, 1.2 * _DEGREE, 1.2, 1.2, 0.025])
 """Speeds from which the head counts as moving, and all of its motion is shown."""
 _CLEAN_MISFIT = 0.004
 _MOST_NOISE = 20.0
-_SHOWING_RATE = 15.0
+_SHOWING_RATE = 30.0
 _SECONDS_TO_SETTLE = 0.5
 
 
