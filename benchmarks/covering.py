@@ -106,7 +106,7 @@ def pasted_hand_row(pipeline: Pipeline, look: Look) -> Row:
 
 def hair_rows(pipeline: Pipeline, look: Look, segmenter: HairSegmenter) -> Iterator[Row]:
     """MediaPipe says where the hair is, and whether it covers the nearer ear."""
-    long, short = [], []
+    long, short, whole = [], [], []
     for photo in [
         *photos_of("faces/london")[::2],
         *photos_of("faces/congress"),
@@ -130,6 +130,7 @@ def hair_rows(pipeline: Pipeline, look: Look, segmenter: HairSegmenter) -> Itera
             (long if on_ear > 0.5 else short).append(
                 counts(drawn(pipeline, frame, look), sides & hair, sides & ~hair)
             )
+            whole += long[-1:] if on_ear > 0.5 and photo.parent.name != "mtfl" else []
     (over, kept), (on_short, on_skin) = (np.divide(*np.sum(counted, axis=0).T) for counted in (long, short))
     ours = f"{over:.1%}; {kept:.1%} ({len(long)} photos)"
     yield Row(
@@ -139,6 +140,9 @@ def hair_rows(pipeline: Pipeline, look: Look, segmenter: HairSegmenter) -> Itera
         "≤ 25%; ≥ 90%",
         over <= 0.25 and kept >= 0.9,
     )
+    # On a tight crop, MediaPipe often takes a bare ear and temple for hair.
+    ours = "{:.1%}; {:.1%}".format(*np.divide(*np.sum(whole, axis=0).T)) + f" ({len(whole)} photos)"
+    yield Row("… of those, the whole portraits, without MTFL's tight crops", ours, "100%", "", None)
     ours = f"{on_short:.1%}; {on_skin:.1%} ({len(short)} photos)"
     yield Row("With a bare ear, side kept on hair; kept on skin", ours, "100%", "", None)
 

@@ -23,18 +23,16 @@ turned head looks like a hand."""
 _LEAST_HEADWEAR_AREA = 900 * _MM**2
 _UPPER_EAR = np.array([(-9, -18), (9, 6)]) * _MM
 """Corners of the part that hair must cover, from the middle of the ear."""
-_HAIR_OVER_EAR = (0.4, 0.65)
+_HAIR_OVER_EAR = (0.3, 0.5)
 _BARE_EAR_HEIGHT = (34 * _MM, 46 * _MM)
 """From an ear that is mostly hidden to one that shows whole."""
 _LEANINGS = np.array([0, 0, 0, 0, 0.8], np.float32).reshape(-1, 1, 1)
 """Added to the log odds, since real hands are fainter than the pasted ones that it learnt from."""
-_RIMS_LEANING = 1.0
-"""Likewise: a rim that is half left looks worse than skin that is needlessly filled."""
 _SHADOW_REACH = 9
 _EYE_OPENING = (15 * _MM, 6.5 * _MM)
 """Half its width and height."""
-_EYES_DOUBT = 4.0
-"""Log odds."""
+_EYES_DOUBT = 5.0
+"""Log odds. With less, more of a glare on an eye goes, but more of the eye is redrawn."""
 
 
 def chances_of(odds: np.ndarray) -> np.ndarray:
@@ -116,7 +114,7 @@ def own_pair(reading: BandReading, chances: np.ndarray, pupils: np.ndarray) -> O
     fine = reading.planes[FINE].reshape(4, 2, 2, *MASK_SIZE[::-1])
     levels = np.empty_like(fine)
     levels[:3] = fine[:3] * reading.contrast + (reading.mean + 0.5).reshape(3, 1, 1, 1, 1)
-    levels[3] = np.tanh((fine[3] + (_RIMS_LEANING - _EYES_DOUBT * _eyes(pupils))) * 0.5) * 150 + 128
+    levels[3] = np.tanh((fine[3] - _EYES_DOUBT * _eyes(pupils)) * 0.5) * 150 + 128
     planes = levels.clip(0, 255).astype(np.uint8)
     fill = np.empty((*BAND_SIZE[::-1], 4), np.uint8)
     for row in range(2):

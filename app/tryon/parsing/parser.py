@@ -21,8 +21,8 @@ NETWORK = ASSETS / "parser.onnx"
 
 _ON_ITS_MASKS = Band((MASK_SIZE[0] - 1) / 2, (MASK_SIZE[1] - 1) / 2, MASK_SIZE[0], 0.0)
 """A band whose frame is one of its own masks."""
-_WEARING = 0.68
-"""The chance from which a face is taken to wear glasses. Deep wrinkles can reach a half."""
+_WEARING = 0.85
+"""The chance from which a face is taken to wear glasses. Deep wrinkles, or dim light, can come near it."""
 _SURE = 0.8
 """The chance at which a face in video is taken to have put glasses on, or taken them off."""
 _KIND_SECONDS = 0.12
