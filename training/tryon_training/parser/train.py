@@ -31,7 +31,8 @@ _WARM_UP = 0.02
 _SORTING_AT = (0.1, 0.3, 0.6)
 _FREEZING_AT = 0.5
 """Shares of the schedule."""
-_SAMPLES_WORTH_COMPILING = 100_000
+_WORTH_COMPILING = (100_000, 10)
+"""Samples and minutes. Compiling takes a minute or two, and saves a fifth of each step."""
 
 
 @dataclass(frozen=True)
@@ -97,9 +98,8 @@ class _Trainer:
         real = math.ceil(recipe.batch * _REAL_SHARE)
         draw = partial(batches.draw, recipe.batch - real, real)
         self._stream = replayed(draw, Batch.mirrored, recipe.uses)
-        compiling = (
-            batches.device.type == "cpu" and shutil.which("g++") and recipe.samples > _SAMPLES_WORTH_COMPILING
-        )
+        is_long = recipe.samples > _WORTH_COMPILING[0] and recipe.minutes > _WORTH_COMPILING[1]
+        compiling = is_long and batches.device.type == "cpu" and shutil.which("g++")
         self._losses_of = torch.compile(losses_of, dynamic=False) if compiling else losses_of
         self._losses: defaultdict[str, list[Tensor]] = defaultdict(list)
 
