@@ -1,13 +1,14 @@
 """The face cascade, then the eye cascade: the detector of Hbali et al. 2013."""
 
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from tryon.detection.cascade.files import open_scanner
+from tryon.detection.cascade.shipped import open_shipped
 from tryon.detection.eyes import find_eyes
 from tryon.detection.result import Detection, overlap
 from tryon.detection.scan.grouping import label_clusters
@@ -32,14 +33,14 @@ class FaceFinder:
         eye_cascade: Path | None = None,
         profile_cascade: Path | None = None,
     ) -> None:
-        self.face_scanner = open_scanner(face_cascade) if face_cascade else _shipped(FACE_CASCADE)
-        self.eye_scanner = open_scanner(eye_cascade) if eye_cascade else _shipped(EYE_CASCADE)
+        self.face_scanner = open_scanner(face_cascade) if face_cascade else open_shipped(FACE_CASCADE)
+        self.eye_scanner = open_scanner(eye_cascade) if eye_cascade else open_shipped(EYE_CASCADE)
         self._profile_cascade = profile_cascade
 
     @cached_property
     def profile_scanner(self) -> WindowScanner:
         """Read on first use, since the paper's tracker has no need of it."""
-        return open_scanner(self._profile_cascade) if self._profile_cascade else _shipped(PROFILE_CASCADE)
+        return open_scanner(self._profile_cascade) if self._profile_cascade else open_shipped(PROFILE_CASCADE)
 
     @property
     def window(self) -> int:
@@ -68,12 +69,6 @@ class FaceFinder:
     def find_eyes(self, grey: np.ndarray, detection: Detection) -> Detection:
         """The detection with `eye_region` set, and `eyes` too if a plausible pair is there."""
         return find_eyes(self.eye_scanner, grey, detection)
-
-
-@cache
-def _shipped(cascade: Path) -> WindowScanner:
-    """Read once, however many trackers there are."""
-    return open_scanner(cascade)
 
 
 def _detect(scanner: WindowScanner, grey: np.ndarray, search: Search) -> list[Detection]:

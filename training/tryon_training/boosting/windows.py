@@ -36,7 +36,7 @@ def feature_matrix(windows: np.ndarray, features: np.ndarray, kind: FeatureKind)
 
 def passing(scanner: LbpScanner, windows: np.ndarray) -> np.ndarray:
     """(n,) whether each of (n, height, width) windows passes every stage."""
-    packed, kind = scanner.packed, scanner.cascade.kind
+    packed, kind = scanner.packed, scanner.kind
     lines = _lines(packed.grids, windows)
     passed = np.zeros(len(windows) + LANES, bool)
     dtype = table_type(packed.grids)

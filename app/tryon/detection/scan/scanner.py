@@ -35,20 +35,19 @@ class WindowScanner(Protocol):
         """
 
 
-class LbpScanner:
-    def __init__(self, cascade: Cascade) -> None:
-        self.cascade = cascade
-        self.width, self.height, self.stages = cascade.width, cascade.height, len(cascade.stages)
-        self.spans = cascade.spans
-        self.packed = pack_cascade(cascade)
-        self._table_type = table_type(self.packed.grids)
+class PackedScanner:
+    def __init__(self, packed: PackedCascade, width: int, height: int, spans: float | None) -> None:
+        self.packed, self.width, self.height, self.spans = packed, width, height, spans
+        self.stages = len(packed.thresholds)
+        self.kind = FeatureKind.HISTOGRAM if packed.counts else FeatureKind.BLOCKS
+        self._table_type = table_type(packed.grids)
 
     def scan(self, pixels: np.ndarray, step: int, needed: int) -> np.ndarray:
         height, width = pixels.shape
         if height < self.height or width < self.width:
             return np.empty((0, 3), np.int32)
         # Bands bound the memory that a huge picture takes.
-        band = max(_BAND_ENTRIES // (width * plane_count(self.cascade.kind)), 2 * self.height) // 2 * 2
+        band = max(_BAND_ENTRIES // (width * plane_count(self.kind)), 2 * self.height) // 2 * 2
         parts = []
         for top in range(0, height - self.height + 1, band):
             hits = self._scan_band(pixels[top : top + band + self.height - 1], step, needed)
@@ -61,7 +60,7 @@ class LbpScanner:
     def _scan_band(self, pixels: np.ndarray, step: int, needed: int) -> np.ndarray:
         height, width = pixels.shape
         pitch = (width // step // LANES + 1) * LANES
-        planes = feature_planes(self.cascade.kind, feature_source(self.cascade.kind, pixels))
+        planes = feature_planes(self.kind, feature_source(self.kind, pixels))
         # The last lanes of the last row read past it, into a spare one.
         table = np.empty((len(planes), height + 2, step, pitch), self._table_type)
         for index, plane in enumerate(planes):
@@ -70,6 +69,14 @@ class LbpScanner:
         lines = place_grids(self.packed.grids, step, (1, pitch, row, (height + 2) * row))
         shape = ((height - self.height) // step + 1, (width - self.width) // step + 1)
         return run_stages(self.packed, table, lines, shape, step * row, needed)
+
+
+class LbpScanner(PackedScanner):
+    """It keeps the cascade that it was packed from."""
+
+    def __init__(self, cascade: Cascade) -> None:
+        super().__init__(pack_cascade(cascade), cascade.width, cascade.height, cascade.spans)
+        self.cascade = cascade
 
 
 def plane_count(kind: FeatureKind) -> int:

@@ -50,7 +50,8 @@ class Preloader(SessionPart):
         mirroring = session.inputs.moving and not (session.attracting or session.stock.showing)
         in_use = bool(mirroring and live and live.faces)
         library.watch(selection.choices, now)
-        library.work(selection.choices, soon, in_view, in_use)
+        if session.inputs.loaded:  # Until then, it would only hold up the first picture.
+            library.work(selection.choices, soon, in_view, in_use)
         failure = library.failures.get(selection.model(selection.choice))
         if failure and failure is not self._reported:
             session.notices.complain(failure)
