@@ -20,7 +20,8 @@ UNCERTAINTY_MM = 1.7
 _UPSAMPLING = 4
 _MOST_WIDTH_ERROR = 0.14
 """Of each opening's width, from what the marking leads one to expect. Rims hide a little of a lens."""
-_MOST_UNEVENNESS = 0.05
+_MOST_UNEVENNESS = 0.085
+"""Between the two openings' widths: two pixels of the mask, one at each end."""
 
 
 def pd_from_own_glasses(readings: Iterable[float | None]) -> PupilDistance | None:
