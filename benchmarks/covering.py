@@ -127,10 +127,10 @@ def hair_rows(pipeline: Pipeline, look: Look, segmenter: HairSegmenter) -> Itera
             hair.astype(np.float32), size, ear_centres(face, frame.camera)[nearer]
         ).mean()
         if not 0.4 < on_ear < 0.85:
-            (long if on_ear > 0.5 else short).append(
-                counts(drawn(pipeline, frame, look), sides & hair, sides & ~hair)
-            )
-            whole += long[-1:] if on_ear > 0.5 and photo.parent.name != "mtfl" else []
+            counted = counts(drawn(pipeline, frame, look), sides & hair, sides & ~hair)
+            (long if on_ear > 0.5 else short).append(counted)
+            if on_ear > 0.5 and photo.parent.name != "mtfl":
+                whole.append(counted)
     (over, kept), (on_short, on_skin) = (np.divide(*np.sum(counted, axis=0).T) for counted in (long, short))
     ours = f"{over:.1%}; {kept:.1%} ({len(long)} photos)"
     yield Row(

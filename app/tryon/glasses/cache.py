@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from tryon.caching import DiskCache
+from tryon.files.stored_array import StoredArray
 from tryon.glasses.code_digest import loading_code_digest
 from tryon.glasses.model import Glasses
 from tryon.glasses.sidecar import Sidecar
@@ -25,7 +26,7 @@ _DISK = DiskCache("glasses", 2 << 30)
 class _Stored(msgspec.Struct):
     lookups: list[tuple[str, str, str | None]]
     """Each reference, the sub-folder that it came from, and the digest of what it led to."""
-    arrays: list[tuple[str, tuple[int, ...], bytes]]
+    arrays: list[StoredArray]
     glasses: msgspec.Raw
     """With a number in `arrays` for each array, so that a shared texture is stored once."""
 
@@ -49,7 +50,7 @@ def read_cached(key: bytes, source: Path) -> Glasses | None:
         folder = ModelFolder(source)
         if any(_digest(folder.find(name, within)) != digest for name, within, digest in stored.lookups):
             return None
-        arrays = [np.frombuffer(data, kind).reshape(shape).copy() for kind, shape, data in stored.arrays]
+        arrays = [array.to_array() for array in stored.arrays]
         return msgspec.msgpack.decode(stored.glasses, type=Glasses, dec_hook=lambda _, number: arrays[number])
     return None
 
@@ -67,7 +68,7 @@ def write_cached(key: bytes, glasses: Glasses, folder: ModelFolder) -> None:
             return
         raw = msgspec.Raw(msgspec.msgpack.encode(glasses, enc_hook=numbered))
         lookups = [(name, within, _digest(path)) for (name, within), path in folder.lookups.items()]
-        table = [(array.dtype.str, array.shape, array.tobytes()) for _, array in arrays.values()]
+        table = [StoredArray.of(array) for _, array in arrays.values()]
         _DISK.put(key, msgspec.msgpack.encode(_Stored(lookups, table, raw)))
 
 

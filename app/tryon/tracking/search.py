@@ -65,7 +65,7 @@ class SearchScheduler:
     def search(self, pixels: np.ndarray, time: float, someone_missing: bool) -> list[Detection]:
         """At the start and while someone is missing, three frames cover all slices; else 1.6 s does."""
         due: tuple[_Slice, ...] = ()
-        if someone_missing or self._turn < len(_HURRIED):
+        if someone_missing or self._turn < FRAMES_TO_SEARCH:
             due = _HURRIED[self._turn % len(_HURRIED)]
         elif time - self._last_time >= _SECONDS_BETWEEN_SLICES:
             due = (_LEISURELY[self._turn % len(_LEISURELY)],)

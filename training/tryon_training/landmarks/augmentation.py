@@ -179,7 +179,8 @@ def as_photographed(crops: Tensor) -> Tensor:
     grain = torch.randn_like(crops)
     grain = torch.where(dice.chance(0.5), grain, _blurred(grain, 1) * 2)
     levels = (crops * (255 * exposure) + grain * dice.between(0, 1) ** 2 * (1.5 + 7 * exposure)).round()
-    levels = levels.clamp_(0, 255) - levels.mean(dim=(1, 2), keepdim=True)
+    levels = levels.clamp(0, 255)
+    levels -= levels.mean(dim=(1, 2), keepdim=True)
     return levels / (levels.square().mean(dim=(1, 2), keepdim=True).sqrt() + CONTRAST_FLOOR)
 
 

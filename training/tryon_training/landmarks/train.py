@@ -42,21 +42,17 @@ def train_networks(
     files = {HEAD_MODEL: data.head.to_bytes()}
     checkpoints = []
     face, eye = (replace(schedule, crops=crops or schedule.crops) for schedule in (recipe.face, recipe.eye))
-    jobs = (
-        (
-            FACE_NETWORK,
-            face_network(data.head.landmarks),
-            FaceLoss(batches, face, device),
-            face,
-            batches.faces,
-        ),
-        (EYE_NETWORK, eye_network(), EyeLoss(batches, eye), eye, batches.eyes),
-    )
-    for name, network, _, schedule, draw in jobs:
+    face_net, eye_net = (
         network.to(device, memory_format=torch.channels_last)
-        if start:
-            start_from(network, start / name, draw(4 * schedule.batch).crops)
-    for name, network, loss, schedule, _ in jobs:
+        for network in (face_network(data.head.landmarks), eye_network())
+    )
+    if start:
+        start_from(face_net, start / FACE_NETWORK, batches.faces(4 * face.batch).crops)
+        start_from(eye_net, start / EYE_NETWORK, batches.eyes(4 * eye.batch).crops)
+    for name, network, loss, schedule in (
+        (FACE_NETWORK, face_net, FaceLoss(batches, face, device), face),
+        (EYE_NETWORK, eye_net, EyeLoss(batches, eye), eye),
+    ):
         checkpoints.append((output / name).with_suffix(".checkpoint"))
         fit(network, loss, schedule, checkpoints[-1], job)
         files[name] = to_onnx(network)

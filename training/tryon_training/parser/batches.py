@@ -187,20 +187,21 @@ class Batches:
         # An ear that was not found may reach past the place where it was sought.
         ears_known = (1 - ears_doubted * uncovered) * (1 - 0.7 * ears_doubted.amax(dim=(2, 3), keepdim=True))
         known = [sure * is_made, sure, ears_known, 1 - worn_doubted * uncovered, sure]
-        scale = statistics(both[:, :3] + noise)
+        bands, bare = both[:, :3] + noise, both[:, 3:] + noise
+        mean, contrast = statistics(bands)
         rims = (grow(edge(pair.solid - 0.14, 0.12), 1) * shown)[:made]
         cells = functional.avg_pool2d(rims + masks[0][:made], _ZONE_CELL).mul(4).clamp(max=1)
         return Batch(
             made=made,
-            bands=normalised(both[:, :3] + noise, *scale),
-            bare=normalised(both[:, 3:] + noise, *scale)[:made],
-            noise=(noise / scale[1])[:made],
+            bands=normalised(bands, mean, contrast),
+            bare=normalised(bare, mean, contrast)[:made],
+            noise=(noise / contrast)[:made],
             kinds=(wears * (1 + dark)).flatten()[:made].long(),
             darkness=self._darkness[faces[made:]],
             rims=rims,
             zone=functional.interpolate(grow(cells, 1), scale_factor=_ZONE_CELL),
-            masks=_halved(torch.cat(masks, dim=1)),
-            known=_halved(torch.cat(known, dim=1)),
+            masks=functional.avg_pool2d(torch.cat(masks, dim=1), 2),
+            known=functional.avg_pool2d(torch.cat(known, dim=1), 2),
             eyes=_ellipses(face.pupils, 11, 4, dice).amax(dim=1, keepdim=True),
         )
 
@@ -267,11 +268,6 @@ def _weights(photos: Sequence[Path], widths: Tensor) -> Tensor:
     of_folder, of_person = Counter(photo.parent for photo in photos), Counter(people)
     rarity = [of_folder[person[0]] ** -0.5 * of_person[person] ** -0.25 for person in people]
     return widths.clamp(max=TILE_SIZE[0]) * widths.new_tensor(rarity)
-
-
-def _halved(images: Tensor) -> Tensor:
-    rows = images[:, :, ::2] + images[:, :, 1::2]
-    return (rows[..., ::2] + rows[..., 1::2]) / 4
 
 
 def _long_hair(hair: Tensor, face: FacePoints, dice: Dice) -> Tensor:

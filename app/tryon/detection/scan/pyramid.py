@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from tryon.detection.layout import rotation
 from tryon.detection.scan.haar import HaarScanner
 from tryon.detection.scan.resampling import resample, shrink
 from tryon.detection.scan.scanner import WindowScanner
@@ -32,6 +33,7 @@ class Hits:
 
 @dataclass(frozen=True, eq=False)
 class _Level:
+    factor: float
     box: tuple[int, int]
     """The size of a window in the picture."""
     size: tuple[int, int]
@@ -90,17 +92,17 @@ def _levels(window: tuple[int, int], shape: tuple[int, ...], search: Search, pad
     seen = max(1 - 2 * search.padding, 0.2)
     levels: list[_Level] = []
     exact = 1.0
-    while (box := (round(window[0] * exact), round(window[1] * exact)))[0] * seen <= width and box[
-        1
-    ] * seen <= height:
+    while True:
+        box = round(window[0] * exact), round(window[1] * exact)
+        if box[0] * seen > width or box[1] * seen > height:
+            return levels
         factor = np.float32(exact)  # OpenCV rounds its sizes and boxes from single precision.
         size = max(round(width / factor), 1), max(round(height / factor), 1)
         step = 2 if factor < 2 or search.coarse else 1
         for roll in search.rolls:
             view_size, to_picture = _view(shape, size, float(factor), roll, pad)
-            levels.append(_Level(box, view_size, roll, step, to_picture))
+            levels.append(_Level(float(factor), box, view_size, roll, step, to_picture))
         exact *= search.scale_factor
-    return levels
 
 
 def _view(
@@ -108,16 +110,12 @@ def _view(
 ) -> tuple[tuple[int, int], np.ndarray]:
     """The size of the level in which faces of this roll stand upright, and its map to the picture."""
     if not roll:
-        return size, np.array([[factor, 0, 0], [0, factor, 0]])
-    cos, sin = math.cos(math.radians(roll)), math.sin(math.radians(roll))
-    width, height = (math.ceil(abs(cos) * a + abs(sin) * b) + 2 * pad for a, b in (size, size[::-1]))
-    cos, sin, x, y = cos * factor, sin * factor, (width - 1) / 2, (height - 1) / 2
-    return (width, height), np.array(
-        [
-            [cos, -sin, (shape[1] - 1) / 2 - cos * x + sin * y],
-            [sin, cos, (shape[0] - 1) / 2 - sin * x - cos * y],
-        ]
-    )
+        return size, factor * np.eye(2, 3)
+    turn = rotation(roll)
+    width, height = (math.ceil(side) + 2 * pad for side in np.abs(turn.T) @ size)
+    axes = turn * factor
+    shift = (np.array(shape[::-1]) - 1) / 2 - axes @ ((width - 1) / 2, (height - 1) / 2)
+    return (width, height), np.column_stack([axes, shift])
 
 
 def _pixels_of(grey: np.ndarray, level: _Level, pad: int) -> np.ndarray:
@@ -134,7 +132,7 @@ def _in_picture(
     hits = np.concatenate(found)
     maps = np.repeat([level.to_picture for level in levels], counts, axis=0)
     rolls = np.repeat([float(level.roll) for level in levels], counts)
-    factors = np.hypot(maps[:, 0, :1], maps[:, 1, :1]).astype(np.float32)
+    factors = np.repeat([level.factor for level in levels], counts).astype(np.float32)[:, None]
     window = np.array([scanner.width, scanner.height], np.float32)
     sides, corners = np.rint(window * factors), (hits[:, :2] - pad).astype(np.float32) * factors
     kept = rolls == 0
